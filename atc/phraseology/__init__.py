@@ -1,0 +1,3 @@
+from .airlines import Airlines
+
+__all__ = ["Airlines"]
