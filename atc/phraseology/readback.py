@@ -1,0 +1,177 @@
+"""Checks one readback against its instruction."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from .airlines import Airlines
+from .callsigns import may_be_same, same_aircraft
+from .commands import Reading, read
+from .comparison import Match
+from .matching import Answer, answers, values_of
+from .records import Check, Command, Finding, Utterance
+from .tokens import words
+from .values import describe
+
+ITEMS = (
+    "callsign",
+    "altitude",
+    "transition_level",
+    "vertical_rate",
+    "heading",
+    "turn",
+    "direction",
+    "speed",
+    "runway",
+    "clearance",
+    "hold_short",
+    "taxi_route",
+    "stand",
+    "circuit",
+    "squawk",
+    "frequency",
+    "pressure",
+    "waypoint",
+    "route",
+    "destination",
+    "approach",
+    "information",
+    "number",
+)
+_EVERYWHERE = words("altitude heading turn runway clearance hold_short")
+MANDATORY = {
+    "icao": _EVERYWHERE
+    | words("transition_level speed squawk frequency pressure waypoint route approach"),
+    "faa": _EVERYWHERE,
+}
+_NEVER_MANDATORY = ("push back", "start up", "ident", "VFR")
+
+
+def check_readback(
+    instruction: Utterance,
+    readback: Utterance,
+    profile: str = "icao",
+    airlines: Airlines | None = None,
+) -> Check:
+    return check_readings(read(instruction, airlines), read(readback, airlines), profile)
+
+
+def mandatory_types(profile: str) -> frozenset[str]:
+    if profile not in MANDATORY:
+        raise ValueError(f"Unknown profile {profile!r}: choose from {', '.join(MANDATORY)}.")
+    return MANDATORY[profile]
+
+
+def mandatory_commands(instruction: Reading, profile: str) -> list[Command]:
+    types = mandatory_types(profile)
+    return [
+        command
+        for command in values_of(instruction)
+        if command.type in types
+        and not command.mood
+        and command.value not in _NEVER_MANDATORY
+        and (command.digits or command.inferred != "type")
+    ]
+
+
+def check_readings(
+    instruction: Reading, readback: Reading, profile: str, same_callsign: bool = False
+) -> Check:
+    """`same_callsign` says that the conversation has shown the two callsigns to be one aircraft."""
+    mandatory = set(mandatory_commands(instruction, profile))
+    found = answers(instruction, readback, _callsigns_as_numbers(instruction, readback))
+    checked = [each for each in found if each.heard or each.given in mandatory]
+    findings = [each for answer in checked if (each := _finding(answer, readback))]
+    findings += _contrary_turns(checked, instruction, readback)
+    findings += _clearances_not_given(checked, instruction, readback)
+    items = [answer.given.type for answer in checked] + [each.item for each in findings]
+    used = {answer.heard.start for answer in checked if answer.heard}
+    callsigns = [each for each in readback.callsigns if each.start not in used]
+    if instruction.callsigns and callsigns:
+        items.append("callsign")
+        findings += [] if same_callsign else _callsign_findings(instruction.callsigns, callsigns)
+    if any(finding.kind != "unreadable" for finding in findings):
+        verdict = "error"
+    else:
+        # With no value to compare, nothing shows that the readback was right.
+        verdict = "unsure" if findings or not (checked or _only_acknowledges(found)) else "correct"
+    return Check(verdict, findings, list(dict.fromkeys(items)))
+
+
+def _only_acknowledges(found: list[Answer]) -> bool:
+    """The instruction was understood, and holds nothing that has to come back."""
+    return bool(found) and all(answer.given.inferred != "type" for answer in found)
+
+
+def _callsigns_as_numbers(instruction: Reading, readback: Reading) -> list[Command]:
+    """The tagger may take a bare value for a callsign."""
+    given = {command.digits.replace(".", "") for command in instruction.commands}
+    return [
+        replace(heard, type="number", digits=str(heard.value), inferred="type")
+        for heard in readback.callsigns
+        if heard.value in given and not same_aircraft(instruction.callsign, str(heard.value))
+    ]
+
+
+def _between(kind: str, given: Command, heard: Command | None) -> Finding:
+    return Finding(
+        kind,
+        given.type,
+        describe(given),
+        describe(heard) if heard else "",
+        (given.start, given.end),
+        (heard.start, heard.end) if heard else None,
+    )
+
+
+def _finding(answer: Answer, readback: Reading) -> Finding | None:
+    given, heard, match = answer
+    if match is Match.SAME:
+        return None
+    if match is Match.DIFFERENT:
+        return _between("wrong_value", given, heard)
+    # A pilot who asks or declines has not read back yet, and lost words may have held the value.
+    excused = readback.says("garbled", "say_again", "unable", "stand_by", "confirm")
+    unclear = match is Match.UNCLEAR or excused or not given.readable
+    return _between("unreadable" if unclear else "missing", given, heard)
+
+
+def _contrary_turns(
+    checked: list[Answer], instruction: Reading, readback: Reading
+) -> Iterator[Finding]:
+    """A turn's side may be said apart from its heading, in either transmission."""
+    given, heard = _turns(instruction), _turns(readback)
+    reported = {answer.given for answer in checked if answer.match is not Match.SAME}
+    if len(given) == len(heard) == 1 and given.keys() != heard.keys():
+        (command,), (repeated,) = given.values(), heard.values()
+        if command not in reported:
+            yield _between("wrong_value", command, repeated)
+
+
+def _turns(reading: Reading) -> dict[object, Command]:
+    return {
+        side: command
+        for command in reading.commands
+        if command.type in ("heading", "turn", "direction") and not command.mood
+        if (side := command.value if command.type == "direction" else command.qualifier)
+    }
+
+
+def _clearances_not_given(
+    checked: list[Answer], instruction: Reading, readback: Reading
+) -> Iterator[Finding]:
+    """Reading back "cleared for take-off" when none was given is the gravest error of all."""
+    given = {each.value for each in instruction.commands if each.mood in ("", "report")}
+    answered = {answer.heard for answer in checked}
+    for heard in values_of(readback):
+        claims = heard.type == "clearance" and heard.value in ("land", "take-off")
+        if claims and not heard.mood and heard.value not in given and heard not in answered:
+            span = (heard.start, heard.end)
+            yield Finding("wrong_value", "clearance", "", describe(heard), None, span)
+
+
+def _callsign_findings(called: list[Command], heard: list[Command]) -> list[Finding]:
+    pairs = [(str(a.value), str(b.value)) for a in called[:4] for b in heard[-4:]]
+    if any(same_aircraft(*pair) for pair in pairs):
+        return []
+    kind = "unreadable" if any(may_be_same(*pair) for pair in pairs) else "wrong_callsign"
+    return [_between(kind, called[0], heard[-1])]
