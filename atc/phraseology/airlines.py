@@ -3,6 +3,7 @@
 import csv
 import unicodedata
 from collections.abc import Iterable
+from difflib import SequenceMatcher
 from functools import cache
 from pathlib import Path
 
@@ -13,6 +14,13 @@ def _key(name: str) -> str:
     """Transcripts differ in case, accents and spacing: "Speed Bird", "speedbird"."""
     plain = unicodedata.normalize("NFKD", name.casefold().replace("ø", "o"))
     return "".join(character for character in plain if character.isalnum())
+
+
+def alike(a: str, b: str) -> bool:
+    """Whether one name could be the other, clipped or misspelt: "ansa", "Quantas"."""
+    short, full = sorted([_key(a)[:40], _key(b)[:40]], key=len)
+    clipped = len(short) >= 4 and short in full
+    return clipped or SequenceMatcher(None, short, full).ratio() >= 0.75
 
 
 class Airlines:
@@ -34,6 +42,9 @@ class Airlines:
 
     def names(self) -> list[str]:
         return list(dict.fromkeys(name for _, name in self._rows))
+
+    def names_of(self, designator: str) -> list[str]:
+        return [name for icao, name in self._rows if icao == designator]
 
     def designator(self, name: str) -> str:
         """The designator for a spoken name or for a designator itself; empty if unknown."""

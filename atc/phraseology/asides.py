@@ -17,6 +17,13 @@ def set_aside(scanner: Scanner) -> None:
         token = scanner[at]
         if token.word in _TOPICS and token.label != "AREA":
             scanner.taken.update(range(at, _end_of_topic(scanner, at)))
+        elif token.word == NUMBER and _is_wind_speed(scanner, at):
+            direction = scanner.seek(at, -1, {"degrees", "at"})
+            named = scanner[scanner.seek(direction, -1)].word == "heading"
+            with_direction = (
+                len(scanner[direction].value) == 3 and scanner[direction].word == NUMBER
+            )
+            scanner.taken.update(range(direction if with_direction and not named else at, at + 2))
         elif token.word == NUMBER and _is_measure(scanner, at):
             scanner.taken.add(at)
 
@@ -53,11 +60,20 @@ def _end_of_traffic(scanner: Scanner, at: int) -> int:
     return at
 
 
+def _is_wind_speed(scanner: Scanner, at: int) -> bool:
+    """Too slow for an aircraft, or run together with a direction: the word "wind" was lost."""
+    ordered = scanner[scanner.seek(at, -1)].word in ("speed", "reduce", "increase", "maintain")
+    digits = scanner[at].value
+    slow = len(digits) < 3 and digits.zfill(2) < "40"
+    return scanner[at + 1].word == "knots" and not ordered and (slow or len(digits) in (4, 5))
+
+
 def _is_measure(scanner: Scanner, at: int) -> bool:
     before, after = scanner[scanner.seek(at, -1, {"filler"})], scanner.joined(at + 1)
     separation = after.word in ("feet", "metres") and scanner.joined(at + 2).word == "relative"
     return (
         after.word == "measure"
+        or (after.word == "metres" and len(scanner[at].value) < 3)
         or (before.word == "label" and not scanner[at].pause)
         or (separation and scanner[at + 2].span == after.span)
     )

@@ -41,7 +41,7 @@ def compare(given: Command, heard: Command) -> Match:
         return Match.DIFFERENT if whole else Match.UNCLEAR
     else:
         match = _compare_words(given, heard)
-    if match in (Match.SAME, Match.UNCLEAR) and _opposed(given, heard):
+    if match in (Match.SAME, Match.UNCLEAR) and opposed(given, heard):
         return Match.DIFFERENT
     return match
 
@@ -50,7 +50,7 @@ def _family(command: Command) -> str:
     return _FAMILIES.get(command.type, command.type)
 
 
-def _opposed(given: Command, heard: Command) -> bool:
+def opposed(given: Command, heard: Command) -> bool:
     # Alone, "twenty left" has the shape of a runway; it also answers a turn.
     side = _SIDES.get(str(heard.value)[-1:], "") if given.type == "turn" else ""
     pairs = [{given.qualifier, heard.qualifier or side}, {given.limit, heard.limit}]
@@ -60,13 +60,16 @@ def _opposed(given: Command, heard: Command) -> bool:
 def _compare_numbers(given: Command, heard: Command) -> Match:
     related = _family(given) == _family(heard)
     if "type" not in (given.inferred, heard.inferred) and not related:
-        return Match.UNRELATED
+        # The right digits under another name: a level read back as a heading.
+        return Match.DIFFERENT if given.digits == heard.digits else Match.UNRELATED
     if given.type == heard.type == "runway" and given.readable and heard.readable:
         return _compare_runways(str(given.value), str(heard.value))
     if given.readable and _same_number(given, heard):
         sideless = given.type == "runway" and len(str(given.value)) > 2
         return Match.UNCLEAR if sideless else Match.SAME
     said, repeated = given.digits.replace(".", ""), heard.digits.replace(".", "")
+    if given.type == "number" and len(said) < 3:
+        return Match.UNRELATED
     if not related and not _could_answer(given, heard, len(said) - len(repeated)):
         return Match.UNRELATED
     if not given.readable:
@@ -82,7 +85,7 @@ def _could_answer(given: Command, heard: Command, digits_short: int) -> bool:
     if given.inferred == "type" and heard.inferred != "type":
         return digits_short == 0
     if heard.type != "number":
-        return digits_short == 0 or given.type == "frequency" and "." in heard.digits
+        return digits_short == 0 or (given.type == "frequency" and "." in heard.digits)
     partial = heard.digits.replace(".", "") in given.digits.replace(".", "")
     fits = read_value(given.type, heard.digits, given.unit)[0] is not None
     return digits_short == 0 or partial or (fits and given.type != "number")

@@ -59,7 +59,7 @@ class _Frequency:
                 for echo in echoes
                 if echo.same or echo.instruction.at == at - 1
             )
-            self.roles.append(role_of(reading, expected))
+            self.roles.append(role_of(reading, expected, self.roles[-1] if at else ""))
             if self.roles[at] == "controller":
                 self._instruct(at, echoes)
             else:

@@ -21,7 +21,7 @@ def corrected(commands: list[Command], tokens: list[Token]) -> list[Command]:
     standing: list[Command] = []
     correcting = False
     for index, command in enumerate(commands):
-        # A speaker may restate several values, so a correction lasts while each one replaces another.
+        # Several values may be restated: a correction lasts while each replaces another.
         if index in marked or correcting:
             reach = _REACH if marked.get(index, True) else 1
             place = _replaced(standing, command, reach, first=index in marked)

@@ -1,10 +1,11 @@
 """Finds, for each command of an instruction, the part of the readback that answers it."""
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from .commands import Reading
-from .comparison import Match, compare, compare_names
+from .comparison import Match, compare, compare_names, opposed
 from .records import Command
 from .tokens import LETTER, NAME, NUMBER
 from .values import NUMERIC_TYPES, read_value
@@ -72,9 +73,8 @@ def _may_answer(given: Command, heard: Command, wanted: Match) -> bool:
         return wanted is Match.SAME and bool(given.mood or heard.mood == "passing")
     if wanted is Match.SAME:
         return True
-    if given.mood in ("confirm", "request", "condition") or given.mood and heard.inferred == "type":
-        return False
-    return not (given.inferred == "type" and not given.digits)
+    loose = given.mood in ("confirm", "request") or (given.mood and heard.inferred == "type")
+    return not loose
 
 
 def _parted(heard: list[Command], given: list[Command]) -> list[Command]:
@@ -82,19 +82,20 @@ def _parted(heard: list[Command], given: list[Command]) -> list[Command]:
     known = [each.digits.replace(".", "") for each in given if len(each.digits) >= _SHORTEST_PART]
     parted = []
     for command in heard:
-        parts = _cut(command.digits, known) if command.inferred == "type" else []
+        loose = command.inferred == "type" or not command.readable
+        parts = _cut(command.digits.replace(".", ""), known) if loose else []
         whole = any(compare(each, command) is Match.SAME for each in given)
         if len(parts) < 2 or whole or len(known) < 2:
             parted.append(command)
         else:
-            bare = replace(command, type="number", unit="", readable=True)
+            bare = replace(command, type="number", unit="", readable=True, inferred="type")
             parted += [replace(bare, value=part, digits=part) for part in parts]
     return parted
 
 
 def _cut(digits: str, known: list[str]) -> list[str]:
     for value in known:
-        if len(digits) - len(value) >= _SHORTEST_PART and digits.isdigit() and len(digits) > 4:
+        if len(digits) - len(value) >= _SHORTEST_PART and len(digits) > 4:
             if digits.startswith(value):
                 return [value, *_cut(digits[len(value) :], known)]
             if digits.endswith(value):
@@ -148,11 +149,13 @@ def _taxiways_in(instruction: list[Command], heard: list[Command]) -> Command | 
 
 
 def _split_number_in(given: Command, heard: list[Command]) -> Command | None:
-    for left, right in zip(heard, heard[1:], strict=False):
-        if left.digits and right.inferred == "type" and right.start - left.end <= 2:
+    for left, right in pairwise(heard):
+        same_kind = left.inferred == "type" or left.type == given.type
+        if left.digits and same_kind and right.inferred == "type" and right.start - left.end <= 2:
             digits = left.digits + right.digits
             if given.readable and read_value(given.type, digits, given.unit)[0] == given.value:
-                return replace(left, end=right.end)
+                joined = replace(given, start=left.start, end=right.end)
+                return None if opposed(given, left) else joined
     return None
 
 
@@ -168,4 +171,4 @@ _SHORT_FORMS: dict[tuple[str, object], tuple[str, ...]] = {
 def _word_in(given: Command, readback: Reading) -> Command | None:
     forms = _SHORT_FORMS.get((given.type, given.value), ())
     token = next((token for token in readback.tokens if token.raw in forms), None)
-    return token and replace(given, start=token.start, end=token.end)
+    return replace(given, start=token.start, end=token.end) if token else None

@@ -129,7 +129,8 @@ def _ends_value(head: list[Token], rest: list[Token], width: int) -> bool:
         return False
     ahead = [token.word for token in rest[:4]]
     if head[-1].word in _SCALES:
-        smaller = len(rest) > 1 and _SCALES.get(ahead[1], 10**6) < _SCALES[head[-1].word]
+        scales = ahead[1 : 3 if rest[0].value == "0" else 2]  # 一万零七百 has a zero first
+        smaller = any(_SCALES.get(word, 10**6) < _SCALES[head[-1].word] for word in scales)
         last_two_digits = len(_digits(rest)) <= 2 and (_is_tens(rest[0]) or rest[0].value == "0")
         return not (smaller or len(rest) == 1 or last_two_digits) or len(rest[0].value) > 2
     said = _digits(head)

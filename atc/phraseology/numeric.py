@@ -1,4 +1,4 @@
-"""Commands whose value is a number. Its type comes from its unit, the words before, or its shape."""
+"""Commands whose value is a number. Its unit, the words before or its shape give its type."""
 
 from dataclasses import replace
 
@@ -67,7 +67,7 @@ def read_number(scanner: Scanner, at: int) -> Command | None:
         last += 1
     if type_ == "heading" and _is_relative_turn(scanner, at):
         type_ = "turn"
-    if type_ == "altitude" and not unit:
+    if type_ in ("altitude", "transition_level") and not unit:
         unit, inferred = "m" if _is_chinese(scanner, at) else "", inferred or "unit"
     value, unit = read_value(type_, number.value, unit)
     if type_ == "runway" and (side := scanner.side_at(at + 1)):
@@ -105,7 +105,7 @@ def _is_chinese(scanner: Scanner, at: int) -> bool:
 
 def _unit_after(scanner: Scanner, at: int) -> tuple[str, str]:
     after = scanner.joined(at + 1)
-    if after.raw == "m" and len(scanner[at].value) > 2:
+    if after.raw == "m" and len(scanner[at].raw) > 2 and scanner[at].raw[-3:].isdigit():
         return _UNITS["metres"]
     return _UNITS.get(after.word, ("", ""))
 
@@ -131,7 +131,9 @@ def _type_of(scanner: Scanner, at: int) -> tuple[str, str, str]:
         return "runway", "", ""
     if cue.word in _VERBS and not number.pause and _suits_verb(scanner, cue, at):
         return _VERBS[cue.word], "", ""
-    if cue.word in _BEFORE_RUNWAY and len(digits) <= 2 and digits.isdigit():
+    if cue.word == "maintain" and len(digits) > 3 and digits.endswith("00"):
+        return "altitude", "", ""
+    if cue.word in _BEFORE_RUNWAY and read_value("runway", digits)[0]:
         return "runway", "", "" if len(digits) == 2 or scanner.side_at(at + 1) else "type"
     if _unit_name(scanner, at)[1] and len(digits) >= 3 - ("." in digits):
         return "frequency", "", ""
@@ -149,7 +151,7 @@ def _suits_verb(scanner: Scanner, verb: Token, at: int) -> bool:
     digits = scanner[at].value
     if _VERBS[verb.word] == "heading":
         return len(digits) == 3 or (len(digits) == 2 and verb.word.startswith("turn"))
-    return len(digits) > 1
+    return len(digits) > 1 or verb.raw.endswith(" to")
 
 
 def _type_by_shape(scanner: Scanner, cue: Token, at: int) -> str:
@@ -162,9 +164,9 @@ def _type_by_shape(scanner: Scanner, cue: Token, at: int) -> str:
         return "altitude"
     if "." in digits and read_value("pressure", digits)[0] and cue.word not in _UNIT_WORDS:
         return "pressure"
-    if digits.startswith((".", "0.")) and len(digits.partition(".")[2]) == 2:
-        return "speed"
     named = cue.word in _UNIT_WORDS and cue.label != "AREA"
+    if digits.startswith((".", "0.")) and (named or len(digits.partition(".")[2]) == 2):
+        return "frequency" if named else "speed"
     if (named or len(digits) > 4 or "." in digits) and read_value("frequency", digits)[0]:
         return "frequency"
     holds_level = cue.word in ("maintain", "passing", "cleared")

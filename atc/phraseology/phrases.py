@@ -24,7 +24,7 @@ _ORDERS = {
     "hold_position": "hold position",
 }
 _APPROACHES = words("ils rnav vor ndb localizer visual")
-_AFTER_CLEARED = FILLERS | words("after other and runway left right centre") | {NUMBER}
+_AFTER_CLEARED = FILLERS | words("after other and runway left right centre") | {NUMBER, NAME}
 _LEGS = words("downwind base final crosswind circuit")
 
 
@@ -59,11 +59,11 @@ def _is_beside(scanner: Scanner, first: int, last: int) -> bool:
 def _runway_follows(scanner: Scanner, at: int) -> bool:
     following = [token for token in scanner.tokens[at + 1 : at + 5] if token.word not in FILLERS]
     if not following:
-        return scanner[at].word == "cross"
+        return scanner[at].word == "cross" and scanner[at].label == "ACTION"
     first = following[0]
     measured = any(token.word in ("measure", "feet") for token in following[1:2])
     return first.word == "runway" or (
-        first.word == NUMBER and len(first.value) < 3 and not measured
+        first.word == NUMBER and first.value.zfill(3) <= "036" and not measured
     )
 
 

@@ -2,13 +2,14 @@
 
 from .records import Command
 from .scanner import FILLERS, Scanner
-from .tokens import LETTER, NAME, NUMBER, words
+from .tokens import LETTER, NAME, NUMBER, Token, words
 from .values import read_value
 
 _PROCEDURES = ("departure", "arrival")
 _BEFORE_WAYPOINT = FILLERS | words("direct point proceed")
 _BEFORE_TAXIWAY = FILLERS | words("taxiway via holding_point left right")
 _TAXI_CUES = words("via taxi taxiway holding_point vacate")
+_WAYPOINT_CUES = words("direct proceed via cleared cleared_to cross hold")
 _UNITS = words("feet metres knots degrees")
 
 
@@ -30,32 +31,48 @@ def read_procedure(scanner: Scanner, at: int) -> Command | None:
 
 def read_waypoint(scanner: Scanner, at: int) -> Command | None:
     cue = scanner[at].word
-    if cue not in ("direct", "proceed", "cleared", "cleared_to", "cross", "hold"):
+    steers = cue in ("turn_left", "turn_right") or scanner[at].raw in ("fly", "continue", "go")
+    if steers and _is_reporting_point(scanner[scanner.seek(at, 1)]):  # "turn left to RASIM"
+        return _steered_to(scanner, scanner.seek(at, 1))
+    if cue not in _WAYPOINT_CUES:
         return None
     start = scanner.seek(at, 1, _BEFORE_WAYPOINT)
     direct = any(scanner[place].word == "direct" for place in range(at, start))
     if not direct and (scanner[start].label != "OBJECT" or scanner[start].pause):
         return None
-    to = cue == "cleared_to" or any(scanner[place].word == "to" for place in range(at, start))
     name, last = _name_at(scanner, start)
-    if not name or (cue == "cleared" and not (to or direct)):
+    names_approach = scanner.joined(last + 1).word in ("visual", "approach") and cue == "cleared"
+    if not name or names_approach or (cue == "via" and not _is_reporting_point(scanner[start])):
         return None
     if scanner.joined(last + 1).word in ("vor", "ndb", "taxiway"):
         last += 1
     if direct or cue == "proceed":
         return scanner.take("waypoint", name, at, last, qualifier="direct")
+    if cue == "via":
+        return scanner.take("waypoint", name, at, last, qualifier=cue)
     if cue in ("cross", "hold"):
         return scanner.take("waypoint", name, at, last, qualifier=cue, mood="condition")
     return scanner.take("destination", name, at, last)
+
+
+def _steered_to(scanner: Scanner, at: int) -> Command | None:
+    alone = scanner[at + 1].span != scanner[at].span
+    return (
+        scanner.take("waypoint", scanner[at].value, at, at, qualifier="direct") if alone else None
+    )
 
 
 def read_bare_waypoint(scanner: Scanner, at: int) -> Command | None:
     """Five letters alone in a span are, by their shape, a reporting point."""
     token = scanner[at]
     alone = token.span not in (scanner[at - 1].span, scanner[at + 1].span)
-    if token.word == NAME and token.label == "OBJECT" and len(token.raw) == 5 and alone:
+    if _is_reporting_point(token) and alone:
         return scanner.take("waypoint", token.value, at, at, inferred="type")
     return None
+
+
+def _is_reporting_point(token: Token) -> bool:
+    return token.word == NAME and token.label == "OBJECT" and len(token.raw) == 5
 
 
 def _name_at(scanner: Scanner, at: int) -> tuple[str, int]:

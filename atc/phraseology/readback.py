@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from .airlines import Airlines
-from .callsigns import may_be_same, same_aircraft
+from .boundaries import other_cuts
+from .callsigns import may_be_same, same_aircraft, with_operator_of
 from .commands import Reading, read
 from .comparison import Match
 from .matching import Answer, answers, values_of
 from .records import Check, Command, Finding, Utterance
-from .tokens import words
+from .tokens import LETTER, NAME, NUMBER, words
 from .values import describe
 
 ITEMS = (
@@ -77,6 +78,30 @@ def check_readings(
     instruction: Reading, readback: Reading, profile: str, same_callsign: bool = False
 ) -> Check:
     """`same_callsign` says that the conversation has shown the two callsigns to be one aircraft."""
+    check = _check(instruction, readback, profile, same_callsign)
+    if check.findings:
+        for cut in other_cuts(readback.utterance, instruction.callsign, readback.airlines):
+            recut = read(cut, readback.airlines)
+            other = _check(instruction, recut, profile, same_callsign=False)
+            complete = other.verdict == "correct" and set(check.items) <= {"callsign", *other.items}
+            if complete and _loses_nothing(instruction, readback, recut):
+                return other
+    return check
+
+
+def _loses_nothing(instruction: Reading, readback: Reading, recut: Reading) -> bool:
+    """What a cut takes from the callsign must answer something, or a wrong digit would vanish."""
+    used = [answer.heard for answer in answers(instruction, recut, []) if answer.heard]
+    names = {token.raw for token in instruction.tokens if token.label != "CALLSIGN"}
+    return all(
+        any(command.start <= token.start < command.end for command in used + recut.callsigns)
+        for token in recut.tokens
+        if (token.word in (NUMBER, LETTER) or (token.word == NAME and token.raw not in names))
+        and any(each.start < token.end and token.start < each.end for each in readback.callsigns)
+    )
+
+
+def _check(instruction: Reading, readback: Reading, profile: str, same_callsign: bool) -> Check:
     mandatory = set(mandatory_commands(instruction, profile))
     found = answers(instruction, readback, _callsigns_as_numbers(instruction, readback))
     checked = [each for each in found if each.heard or each.given in mandatory]
@@ -88,18 +113,21 @@ def check_readings(
     callsigns = [each for each in readback.callsigns if each.start not in used]
     if instruction.callsigns and callsigns:
         items.append("callsign")
-        findings += [] if same_callsign else _callsign_findings(instruction.callsigns, callsigns)
+        findings += [] if same_callsign else _callsign_findings(instruction, callsigns)
     if any(finding.kind != "unreadable" for finding in findings):
         verdict = "error"
     else:
         # With no value to compare, nothing shows that the readback was right.
-        verdict = "unsure" if findings or not (checked or _only_acknowledges(found)) else "correct"
+        verdict = (
+            "unsure" if findings or not (checked or _needs_no_readback(instruction)) else "correct"
+        )
     return Check(verdict, findings, list(dict.fromkeys(items)))
 
 
-def _only_acknowledges(found: list[Answer]) -> bool:
-    """The instruction was understood, and holds nothing that has to come back."""
-    return bool(found) and all(answer.given.inferred != "type" for answer in found)
+def _needs_no_readback(instruction: Reading) -> bool:
+    """The instruction was understood, so its having no mandatory item can be trusted."""
+    commands = [each for each in instruction.commands if each.type != "callsign"]
+    return bool(commands) and all(command.inferred != "type" for command in commands)
 
 
 def _callsigns_as_numbers(instruction: Reading, readback: Reading) -> list[Command]:
@@ -131,7 +159,9 @@ def _finding(answer: Answer, readback: Reading) -> Finding | None:
         return _between("wrong_value", given, heard)
     # A pilot who asks or declines has not read back yet, and lost words may have held the value.
     excused = readback.says("garbled", "say_again", "unable", "stand_by", "confirm")
-    unclear = match is Match.UNCLEAR or excused or not given.readable
+    said = "".join(token.value for token in readback.tokens if token.word == NUMBER)
+    buried = len(given.digits) > 2 and given.digits.replace(".", "") in said.replace(".", "")
+    unclear = match is Match.UNCLEAR or excused or buried or not given.readable
     return _between("unreadable" if unclear else "missing", given, heard)
 
 
@@ -169,8 +199,10 @@ def _clearances_not_given(
             yield Finding("wrong_value", "clearance", "", describe(heard), None, span)
 
 
-def _callsign_findings(called: list[Command], heard: list[Command]) -> list[Finding]:
+def _callsign_findings(instruction: Reading, heard: list[Command]) -> list[Finding]:
+    called, airlines = instruction.callsigns, instruction.airlines
     pairs = [(str(a.value), str(b.value)) for a in called[:4] for b in heard[-4:]]
+    pairs = [(with_operator_of(a, b, airlines), with_operator_of(b, a, airlines)) for a, b in pairs]
     if any(same_aircraft(*pair) for pair in pairs):
         return []
     kind = "unreadable" if any(may_be_same(*pair) for pair in pairs) else "wrong_callsign"

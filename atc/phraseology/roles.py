@@ -9,20 +9,21 @@ _PILOT_SAYS = {"request", "requesting", "wilco", "申 请", "请 求", "请 示"
 _HINT_WEIGHT = 2.5
 
 
-def role_of(reading: Reading, echoes_instruction: bool) -> str:
+def role_of(reading: Reading, echoes_instruction: bool, previous_role: str) -> str:
     """`echoes_instruction`: it repeats values of an instruction that awaits its readback."""
     utterance = reading.utterance
     if utterance.role in ("controller", "pilot"):
         return utterance.role
     hint = {"controller": 1, "pilot": -1}.get(utterance.role_hint, 0)
     score = _HINT_WEIGHT * hint + _word_order(reading) + _wording(reading)
+    score += {"pilot": 0.25, "controller": -0.25}.get(previous_role, 0)  # speakers take turns
     if echoes_instruction and not reading.says("restating", "negative"):
         score -= 2.75
     return "controller" if score > 0 else "pilot"
 
 
 def _word_order(reading: Reading) -> float:
-    """A controller opens with the callsign; a pilot opens with the unit or ends with the callsign."""
+    """A controller opens with the callsign; a pilot ends with it, or opens with the unit."""
     labels = [token.label for token in reading.tokens if token.label]
     if len(set(labels)) < 2:
         return 0

@@ -11,7 +11,7 @@ _EDGE = Token("", "", 0, 0)
 _SIDES = {"left": "L", "right": "R", "centre": "C"}
 _TAKES_A_SIDE = words("downwind base crosswind circuit traffic heading turn")
 _MOODS = {word: word for word in words("expect request report confirm passing not")}
-_MOODS |= {"after": "condition", "vacate": "report", "unable": "not"}
+_MOODS |= {"after": "condition", "vacate": "report", "unable": "not", "radar_contact": "report"}
 # What may stand between a mood word and its value: "request further climb to FL350".
 _WITHIN_MOOD = FILLERS | words(
     """climb descend maintain turn_left turn_right left right altitude level speed proceed reduce
@@ -58,24 +58,34 @@ class Scanner:
 
     def take(self, type_: str, value: Value, first: int, last: int, **fields: Any) -> Command:
         start, end = self.tokens[first].start, self.tokens[last].end
-        fields["mood"] = self._mood(first) or fields.get("mood", "")
+        fields["mood"] = self._mood(first, type_) or fields.get("mood", "")
         self.taken.update(range(first, last + 1))
         text = self.text[start:end]
         return Command(
             type_, value, readable=value is not None, start=start, end=end, text=text, **fields
         )
 
-    def _mood(self, first: int) -> str:
+    def _mood(self, first: int, type_: str) -> str:
         at = self.seek(first, -1, _WITHIN_MOOD)
         between = [self[place] for place in range(at + 1, first + 1)]
         if any(token.pause for token in between):
             return ""
         mood = _MOODS.get(self[at].word, "")
+        if self[at].word == "cross" and type_ == "altitude":
+            return "passing"
+        if mood == "passing" and type_ not in ("altitude", "number"):
+            return ""
+        if self[at].word == "radar_contact" and self[at + 1].word != "at":
+            return ""
+        if self[at].raw == "for the" or (self[at].chinese and mood == "condition"):
+            return ""  # these look back, to the words before them
         # "When ready descend" and "after departure climb" put off an instruction; it still binds.
         commands = any(token.word not in FILLERS for token in between[:-1]) or (
             self[first].label == "ACTION"
         )
         ends_clause = self[at].raw in ("ready", "reaching", "passing", "leaving", "available")
-        if commands and (mood == "condition" or ends_clause or self[at].word == "vacate"):
+        if commands and (
+            mood == "condition" or ends_clause or self[at].word in ("vacate", "radar_contact")
+        ):
             return ""
-        return "" if self[at].raw == "for the" or self[at].chinese and mood == "condition" else mood
+        return mood

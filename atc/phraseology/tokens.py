@@ -15,7 +15,8 @@ NUMBER, LETTER, NAME = "#", "@", "?"
 HAN = re.compile(r"[\u3400-\u9fff〇]")
 _PIECE = re.compile(
     r"(?P<digits>\d{1,2},\d\d0(?!\d)|\d+)"
-    r"|(?P<point>(?<![^\W\d\u3400-\u9fff])(?<!\.)[.．](?=\d)|(?<=\b1[123]\d),(?=\d))"
+    r"|(?P<point>(?<![^\W\d\u3400-\u9fff])(?<!\.)[.．](?=\d)"
+    r"|(?<=\b1[123]\d),(?=\d)|(?<=\d )\.(?= \d))"
     r"|(?P<word>[^\W\d_\u3400-\u9fff]+(?:['’][A-Za-z]+)?|[\u3400-\u9fff°])"
     r"|(?P<pause>[,.;:!?，。、；：！？…\n])"
 )
@@ -45,7 +46,7 @@ def _load_phrases() -> dict[tuple[str, ...], tuple[str, str]]:
     tables = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text(encoding="utf-8"))
     classes = {"digits": NUMBER, "letters": LETTER}
     return {
-        tuple(piece[0] for piece in _PIECE.finditer(phrase)): (classes.get(table, key), key)
+        tuple(piece[0] for piece in _PIECE.finditer(phrase.strip())): (classes.get(table, key), key)
         for table, entries in tables.items()
         for key, phrases in entries.items()
         for phrase in phrases.split(",")
@@ -64,6 +65,8 @@ def tokens_of(utterance: Utterance) -> list[Token]:
         at += length
         if token.word != "hesitation":
             tokens.append(token)
+        elif token.label == "CALLSIGN" and utterance.text[token.start - 1 : token.start].strip():
+            tokens.append(pieces[at - length])  # the "ER" of G-ER
     return tokens
 
 
@@ -78,7 +81,7 @@ def _pieces(utterance: Utterance) -> Iterator[Token]:
         if match.lastgroup == "pause":
             pause = True
             continue
-        raw = unicodedata.normalize("NFKC", match[0]).lower().replace("’", "'")
+        raw = unicodedata.normalize("NFKC", match[0]).lower().replace("’", "'").removesuffix("'s")
         if match.lastgroup == "digits":
             word, value = NUMBER, "".join(str(int(digit)) for digit in raw if digit != ",")
         elif match.lastgroup == "point":

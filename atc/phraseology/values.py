@@ -48,10 +48,12 @@ def _altitude(digits: str, unit: str) -> Measured:
     if not digits.isdigit():
         return _UNREADABLE
     number = int(digits)
-    if unit == "m" and (number in _HIGH_METRIC_LEVELS or (len(digits) == 2 and number % 10)):
+    if unit == "m" and (number in _HIGH_METRIC_LEVELS or len(digits) == 2):
         return number * 100, unit
     if unit == "FL" or (not unit and len(digits) <= 3 and number < 500):
-        return _within(digits, 10, 660, "FL") if number % 5 == 0 else _UNREADABLE
+        # Levels are assigned in fives, though any may be passed; "one six" has lost a digit.
+        plausible = number % 5 == 0 or (unit and len(digits) == 3)
+        return _within(digits, 10, 660, "FL") if plausible else _UNREADABLE
     return _within(digits, 10, 60000, unit or "ft") if number % 10 == 0 else _UNREADABLE
 
 
@@ -99,7 +101,7 @@ def _frequency(digits: str, unit: str) -> Measured:
 
 _READERS: dict[str, Callable[[str, str], Measured]] = {
     "altitude": _altitude,
-    "transition_level": lambda digits, unit: _altitude(digits, unit or "FL"),
+    "transition_level": _altitude,
     "vertical_rate": lambda digits, unit: _within(digits, 100, 9000, "ft/min"),
     "heading": _heading,
     "turn": lambda digits, unit: _within(digits, 1, 180, "deg"),
