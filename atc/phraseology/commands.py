@@ -70,9 +70,19 @@ def read(utterance: Utterance, airlines: Airlines | None = None) -> Reading:
     for reader in _READERS:
         found = (reader(scanner, at) for at in range(len(scanner.tokens)) if scanner[at].word)
         commands += filter(None, found)
+    if utterance.corrected:
+        commands = [command for command in commands if _is_marked(command, utterance)]
     commands.sort(key=lambda command: command.start)
     commands = _with_runway_moods(corrected(commands, scanner.tokens))
     return Reading(utterance, scanner.tokens, commands, airlines)
+
+
+def _is_marked(command: Command, utterance: Utterance) -> bool:
+    labels = ("CALLSIGN",) if command.type == "callsign" else ("ACTION", "OBJECT")
+    return any(
+        label in labels and start < command.end and command.start < end
+        for start, end, label in utterance.spans
+    )
 
 
 def _callsigns(text: str, tokens: list[Token], airlines: Airlines) -> list[Command]:

@@ -13,6 +13,7 @@ class Utterance:
     spans: Sequence[tuple[int, int, str]]
     role: str = ""  # as the transcript states it
     role_hint: str = ""  # as the tagger guesses it
+    corrected: bool = False  # a person set the spans, so words outside them give no command
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""An invented school, for `serve --demo`."""
