@@ -3,7 +3,7 @@
 from celery import Celery
 from django.conf import settings
 
-app = Celery("aviation_eval", broker=settings.REDIS_URL or "memory://")
+app = Celery("aviation_eval", broker=settings.REDIS_URL or "memory://localhost/")
 app.conf.update(
     task_ignore_result=True,
     task_publish_retry=False,

@@ -32,7 +32,7 @@ def radio(request: SignedInRequest, scope: Scope, filters: str) -> dict[str, Any
     found = reports.accuracy(reports.student_exchanges(scope), reports.cohort_and_item)
     return {
         "accuracy": [(cohort, item, ITEM_NAMES[item], x) for (cohort, item), x in found.items()],
-        "keywords": reports.keyword_counts(scope)[:KEYWORDS_SHOWN],
+        "keywords": reports.keyword_counts(scope).exclude(label="CALLSIGN")[:KEYWORDS_SHOWN],
     }
 
 

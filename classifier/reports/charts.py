@@ -88,5 +88,5 @@ def heat_map(pairs: Sequence[tuple[str, str, int]]) -> Figure:
         **{"colorscale": [[0, "#eef4fb"], [1, "#14467a"]], "texttemplate": "%{z}"},
         "hoverongaps": False,
     }
-    grid = {"showgrid": False, "dtick": 1}
+    grid = {"showgrid": False, "dtick": 1, "automargin": True}
     return {"data": [trace], "layout": {"xaxis": grid, "yaxis": grid | {"autorange": "reversed"}}}

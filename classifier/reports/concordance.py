@@ -14,6 +14,7 @@ from ..models import Competency, Kind, Sign
 from .scope import Scope
 
 ENOUGH_STUDENTS = 3
+NOTABLE_SHARE = 0.05
 Cell = tuple[int, int, int, float]  # instructor, course item, student, and the mean there
 
 
@@ -40,7 +41,12 @@ class Concordance:
 
     @property
     def clear_mix(self) -> dict[str, Gap]:
-        return {code: gap for code, gap in self.mix.items() if gap.is_clear}
+        """With nine competencies some small gap is always clear by chance, so size counts too."""
+        return {
+            code: gap
+            for code, gap in self.mix.items()
+            if gap.is_clear and abs(gap.mean or 0) >= NOTABLE_SHARE
+        }
 
 
 def gap(differences: list[float]) -> Gap:

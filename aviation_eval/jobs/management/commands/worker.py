@@ -1,5 +1,7 @@
-import os
+import warnings
 from typing import Any
+
+from celery.exceptions import SecurityWarning
 
 from aviation_eval import commands
 from aviation_eval.celery import app
@@ -12,7 +14,7 @@ class Command(commands.Command):
         from aviation_eval.jobs.tasks import runner
 
         # Celery's warning about root concerns pickled messages; ours are JSON and carry nothing.
-        os.environ.setdefault("C_FORCE_ROOT", "1")
+        warnings.simplefilter("ignore", SecurityWarning)
         app.worker_main(
             [
                 *("--quiet", "worker", "--pool=threads", "--concurrency=2", "--loglevel=WARNING"),
