@@ -46,7 +46,7 @@ def transcripts_in(scope: Scope) -> QuerySet[Transcript]:
 def student_exchanges(scope: Scope) -> list[Exchange]:
     exchanges = Exchange.objects.filter(transcript__in=transcripts_in(scope), by_student=True)
     related = ("findings__observation", "transcript__lesson__student__cohort")
-    return list(exchanges.exclude(readback=None).prefetch_related(*related))
+    return list(exchanges.prefetch_related(*related))
 
 
 def accuracy(

@@ -4,13 +4,12 @@ from typing import Any
 
 import django_filters
 from django import forms
-from django.core.validators import MaxValueValidator
 from django.db.models import QuerySet
 from rest_framework import mixins, serializers, viewsets
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from .errors import InputError
+from .errors import InputError, check_text
 
 
 def handle_error(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -58,6 +57,11 @@ class VisibleKey(serializers.PrimaryKeyRelatedField):
         super().fail(key, name=self.field_name, **details)
 
 
+class Slug(serializers.SlugRelatedField):
+    def to_internal_value(self, data: Any) -> Any:
+        return super().to_internal_value(check_text(data, self.slug_field or "", 200))
+
+
 class RawText(serializers.CharField):
     """Text exactly as sent. The services check it, so that every door gives the same message."""
 
@@ -69,5 +73,5 @@ class RawText(serializers.CharField):
 class IdFilter(django_filters.NumberFilter):
     field_class = forms.IntegerField
 
-    def get_max_validator(self) -> MaxValueValidator:
-        return MaxValueValidator(2**62)
+    def __init__(self, field_name: str | None = None) -> None:
+        super().__init__(field_name, min_value=0, max_value=2**62)

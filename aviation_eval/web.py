@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from django import forms
 from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.contrib.auth.views import redirect_to_login
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -26,6 +27,9 @@ class SignInRequired(LoginRequiredMiddleware):
         # A script would follow the redirect and take the sign-in page for a saved comment.
         if request.htmx:
             return plain(_("You are signed out. Reload the page and sign in to go on."), 401)
+        if request.method == "POST":
+            # Back to the page with the button. The sign-in view checks that it is one of ours.
+            return redirect_to_login(request.headers.get("Referer", "/"))
         return super().handle_no_permission(request, view_func)
 
 

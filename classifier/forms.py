@@ -18,6 +18,11 @@ class RevisionForm(forms.Form):
     revision = forms.IntegerField(min_value=0)
 
 
+class ResponseForm(forms.Form):
+    statement = forms.CharField(required=False)
+    version = forms.IntegerField(required=False)
+
+
 class AddForm(RevisionForm):
     behaviour = forms.ModelChoiceField(Behaviour.objects.all(), label=_("Behaviour"))
     sign = forms.ChoiceField(choices=Sign.choices)

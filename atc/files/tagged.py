@@ -68,7 +68,8 @@ def is_bio(lines: Numbered) -> bool:
     rows = [
         text.split() for _number, text in lines[:50] if not text.startswith(("# ", "-DOCSTART"))
     ]
-    return bool(rows) and all(len(row) > 1 and re.fullmatch(r"O|[BI]-\w+", row[-1]) for row in rows)
+    # Registrations such as B-1234 and I-ABCD look like tags, so only our own tags count.
+    return bool(rows) and all(len(row) > 1 and row[-1] in TAGS for row in rows)
 
 
 def read_bio(lines: Numbered) -> list[Line]:

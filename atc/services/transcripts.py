@@ -1,7 +1,7 @@
 """Storing a transcript, and people's changes to it."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from django.conf import settings
 from django.db import transaction
@@ -12,7 +12,7 @@ from aviation_eval.jobs.models import JobStatus, Priority
 from aviation_eval.jobs.queue import enqueue
 from aviation_eval.ml.markup import Span
 from aviation_eval.school.models import Action, AuditEntry, Student, User
-from classifier.models import Lesson, Status
+from classifier.models import Lesson, Observation, Status
 from classifier.services import review
 from classifier.services.lessons import create_lesson
 from classifier.services.locking import editing
@@ -105,10 +105,20 @@ def _changing(user: User, transcript: Transcript, revision: int | None = None) -
             raise Conflict(_("The transcript is not tagged yet."))
         if revision is not None and revision != transcript.revision:
             raise Conflict(_("The transcript was changed somewhere else. Reload the page."))
-        yield
-        transcript.revision += 1
-        transcript.save()
-        analyse(transcript)
+        # The findings are evidence in the lesson, so its signature freezes them too.
+        with editing(transcript.lesson, user) if transcript.lesson else nullcontext():
+            yield
+            transcript.revision += 1
+            transcript.save()
+            analyse(transcript)
+            _withdraw_others_errors(user, transcript)
+
+
+def _withdraw_others_errors(user: User, transcript: Transcript) -> None:
+    """After a change of callsign or archiving, a confirmed error may no longer be the student's."""
+    others = Finding.objects.filter(exchange__transcript=transcript, exchange__by_student=False)
+    for row in Observation.objects.filter(finding__in=others, status=Status.CONFIRMED):
+        review.decide(user, row.lesson, row.pk, Status.REJECTED)
 
 
 def _audit(user: User, transcript: Transcript, before: object = None, after: object = None) -> None:

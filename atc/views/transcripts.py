@@ -68,6 +68,7 @@ def conversation(request: SignedInRequest, pk: int) -> HttpResponse:
     lines = transcript.transmissions.prefetch_related("keywords")
     page = Paginator(lines, LINES_A_PAGE).get_page(request.GET.get("page"))
     verdicts = Counter(transcript.exchanges.values_list("verdict", flat=True))
+    is_frozen = transcript.lesson is not None and not transcript.lesson.is_open
     initial = {"callsign": transcript.callsign}
     context = {
         "transcript": transcript,
@@ -77,7 +78,8 @@ def conversation(request: SignedInRequest, pk: int) -> HttpResponse:
         "unheard": transcript.callsign
         and not transcript.exchanges.filter(by_student=True).exists(),
         "notice": waiting_notice() if transcript.is_pending else "",
-        "can_write": transcript.is_writable_by(request.user),
+        "can_write": transcript.is_writable_by(request.user) and not is_frozen,
+        "is_frozen": is_frozen,
         "student_form": forms.StudentForm(user=request.user, initial=initial),
         "types": TYPES,
         "dismissals": Dismissal.choices,

@@ -26,9 +26,9 @@ LEFT_OPEN = timedelta(days=6)
 @transaction.atomic
 def write_lessons() -> None:
     rng = random.Random(0)
-    # Validation text, so that the demo shows the model on comments that it was not trained on.
+    # Held-out text, so that the demo shows the model on comments that it was not trained on.
     comments = defaultdict(list)
-    for example in read_examples(CORPUS / "validation"):
+    for example in read_examples(CORPUS / "typical"):
         if len(example.clauses) > 1:
             comments[bool(HAN.search(example.text))].append(example.text)
     admin = User.objects.get(username="admin")

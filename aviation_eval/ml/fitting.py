@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from .batching import batches_by_length
-from .devices import has_fast_bfloat16
+from .devices import has_fast_bfloat16, mixed_precision
 from .encoder import Encoder
 
 logger = logging.getLogger(__name__)
@@ -35,10 +35,12 @@ def fit(
     schedule: Schedule,
     after_epoch: Callable[[], None] = lambda: None,
 ) -> list[float]:
-    """Train `network` on freshly drawn examples each epoch. Return each epoch's mean loss."""
+    """Train `network` on freshly drawn examples each epoch. Return each epoch's mean loss.
+
+    Afterwards the network runs only under `mixed_precision`. Pack and load it for ordinary use.
+    """
     rng = random.Random(schedule.seed)
     device = next(network.parameters()).device
-    half = has_fast_bfloat16(device)
     trained = {name: value for name, value in network.named_parameters() if value.requires_grad}
     rates = (schedule.adapter_rate, schedule.head_rate)
     optimizer = torch.optim.AdamW(
@@ -50,7 +52,7 @@ def fit(
     )
     for module in network.modules():
         if isinstance(module, Encoder):
-            module.prepare_for_training(half)
+            module.prepare_for_training(has_fast_bfloat16(device))
 
     losses = []
     for epoch in range(schedule.epochs):
@@ -64,7 +66,7 @@ def fit(
             done = (epoch + (step + 0.5) / len(batches)) / schedule.epochs
             for group, rate in zip(optimizer.param_groups, rates, strict=True):
                 group["lr"] = rate * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
-            with torch.autocast(device.type, torch.bfloat16, enabled=half):
+            with mixed_precision(device):
                 loss = loss_of([items[index] for index in batch])
             loss.backward()
             nn.utils.clip_grad_norm_(trained.values(), 1.0)
@@ -77,7 +79,6 @@ def fit(
             "Epoch %d/%d: loss %.3f, %.0f s", epoch + 1, schedule.epochs, losses[-1], seconds
         )
         network.eval()
-        with torch.autocast(device.type, torch.bfloat16, enabled=half):
+        with mixed_precision(device):
             after_epoch()
-    network.float()
     return losses

@@ -4,7 +4,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from aviation_eval.api import VisibleViewSet
+from aviation_eval.api import Slug, VisibleViewSet
 
 from . import students
 from .access import STAFF, require_role
@@ -12,12 +12,10 @@ from .models import Cohort, Student, User
 
 
 class StudentSerializer(serializers.ModelSerializer):
-    instructors = serializers.SlugRelatedField(
+    instructors = Slug(
         slug_field="username", queryset=User.objects.staff(), many=True, required=False
     )
-    cohort = serializers.SlugRelatedField(
-        slug_field="name", queryset=Cohort.objects.all(), allow_null=True, required=False
-    )
+    cohort = Slug(slug_field="name", queryset=Cohort.objects.all(), allow_null=True, required=False)
 
     class Meta:
         model = Student

@@ -97,7 +97,7 @@ class StudentQuerySet(models.QuerySet["Student"]):
 
 class Student(models.Model):
     number = models.CharField(_("student number"), max_length=50, unique=True)
-    name = models.CharField(_("name"), max_length=200, blank=True)
+    name = models.CharField(_("full name"), max_length=200, blank=True)
     status = models.CharField(
         _("status"), max_length=10, choices=StudentStatus, default=StudentStatus.ACTIVE
     )
@@ -148,7 +148,7 @@ class Action(models.TextChoices):
     TEXT = "text", _("Comment text")
     REVIEW = "review", _("Decision")
     UNDO = "undo", _("Undo")
-    EVIDENCE_GONE = "evidence-gone", _("Evidence edited away")
+    EVIDENCE = "evidence", _("Evidence edited")
     GRADE = "grade", _("Grade")
     SIGN = "sign", _("Signature")
     AMEND = "amend", _("Amendment")

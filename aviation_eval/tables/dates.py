@@ -10,8 +10,9 @@ from django.utils.translation import gettext as _
 
 from aviation_eval.errors import InputError
 
-ORDERS = {"day-first": "DMY", "month-first": "MDY"}
+ORDERS = {"day-first": "DMY", "month-first": "MDY", "year-first": "YMD"}
 _NUMERIC = re.compile(r"(\d{1,2})([./ -]) ?(\d{1,2})\2 ?\d{2,4}\b")
+_ALL_SHORT = re.compile(r"\d\d-\d\d-\d\d")
 _YEAR_FIRST = re.compile(r"(\d{4})([-/.]?)(\d{1,2})\2(\d{1,2})(?:$|[T ])")
 
 
@@ -27,6 +28,8 @@ def date_order(column: Iterable[str]) -> str:
             first, second = int(match[1]), int(match[3])
             if _YEAR_FIRST.match(text):
                 continue
+            if _ALL_SHORT.fullmatch(text) and second <= 12 and first <= date.today().year % 100:
+                raise AmbiguousDates(_("The date %s could start with the day or the year.") % text)
             if max(first, second) > 12:
                 evidence["day-first" if first > 12 else "month-first"] = text
             elif first != second:
@@ -65,7 +68,7 @@ def _parse(text: str, order: str) -> date | None:
     if text.isdigit() or len(text) > 60:
         return None
     # dateparser would quietly swap a day and a month that do not fit the order.
-    if (match := _NUMERIC.match(text)) and int(match[3 if order == "day-first" else 1]) > 12:
+    if (match := _NUMERIC.match(text)) and int(match[1 if order == "month-first" else 3]) > 12:
         return None
     import dateparser  # slow to import, and most files never need it
 

@@ -1,6 +1,6 @@
 """A table's rows as dictionaries of known fields."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import zip_longest
 from typing import Any
@@ -31,9 +31,9 @@ def item_of(table: Table, row: Row, positions: Mapping[str, int]) -> Item:
 
 
 def numbered_items(
-    upload: Upload, columns: Columns, required: Iterable[str]
-) -> Iterator[tuple[int, Item]]:
-    table = read_table(upload, columns)
+    upload: Upload, columns: Columns, required: Collection[str]
+) -> Iterator[tuple[int | str, Item]]:
+    table = read_table(upload, columns, required)
     positions = match_columns(table.headers, columns)
     require(table, positions, required)
     for row in table.rows:
@@ -43,7 +43,7 @@ def numbered_items(
 
 
 @contextmanager
-def at_line(line: int) -> Iterator[None]:
+def at_line(line: int | str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
@@ -56,7 +56,7 @@ def is_table(upload: Upload) -> bool:
 
 def read_items(upload: Upload, columns: Columns, check: Callable[[Item], object]) -> list[Item]:
     """Items with all of `columns`, from a table or from a text file with one item a line."""
-    numbered: Iterable[tuple[int, Item]]
+    numbered: Iterable[tuple[int | str, Item]]
     if is_table(upload):
         numbered = numbered_items(upload, columns, columns)
     else:

@@ -6,7 +6,7 @@ import json
 import re
 import unicodedata
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time
@@ -19,7 +19,7 @@ import chardet
 from django.utils.translation import gettext as _
 
 from aviation_eval.commands import read_file
-from aviation_eval.errors import InputError
+from aviation_eval.errors import InputError, check_text
 
 MAX_BYTES = 200 * 2**20
 MAX_ROWS = 500_000
@@ -34,7 +34,7 @@ Columns = Mapping[str, Sequence[str]]  # each field, and the other headers that 
 
 
 class Row(NamedTuple):
-    line: int
+    line: int | str  # with the sheet's name, where several are read
     cells: Sequence[Any]
 
 
@@ -96,7 +96,7 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     return ((number, line.rstrip("\n")) for number, line in numbered if line.strip())
 
 
-def line_error(line: int, problem: object) -> InputError:
+def line_error(line: int | str, problem: object) -> InputError:
     return InputError(_("Line %(line)s: %(problem)s") % {"line": line, "problem": problem})
 
 
@@ -105,12 +105,12 @@ def header_key(header: str) -> str:
 
 
 def match_columns(headers: Sequence[str], columns: Columns) -> dict[str, int]:
-    """Where each known field is. A field's own name wins over its other names."""
+    """Where each known field is. A field's own name wins, unless it is listed after others."""
     keys = [header_key(header) for header in headers]
-    found = {}
+    found: dict[str, int] = {}
     for field, others in columns.items():
-        for key in map(header_key, (field, *others)):
-            if key in keys:
+        for key in map(header_key, others if field in others else (field, *others)):
+            if key in keys and keys.index(key) not in found.values():
                 found[field] = keys.index(key)
                 break
     return found
@@ -122,23 +122,48 @@ def cell_text(cell: Any) -> str:
     return "" if cell is None else str(cell)
 
 
-def read_table(upload: Upload, columns: Columns) -> Table:
+def read_table(upload: Upload, columns: Columns, required: Collection[str] = ()) -> Table:
     """The header is the row with the most known names, so a title above it does no harm."""
     if upload.is_json:
         return _json_table(upload)
     if upload.is_workbook:
-        candidates = [_limited(sheet) for sheet in _sheets(upload)]
-        rows = max(candidates, key=lambda rows: _header(rows, columns)[0], default=[])
-    else:
-        samples = {mark: _sample(_csv_rows(upload.text, mark)) for mark in DELIMITERS}
-        delimiter = max(DELIMITERS, key=lambda mark: _header(samples[mark], columns)[0])
-        rows = _limited(_csv_rows(upload.text, delimiter))
+        sheets = {name: _table(rows, columns) for name, rows in _sheets(upload).items() if rows}
+        return _joined(sheets, columns, required) if sheets else _table([], columns)
+    samples = {mark: _sample(_csv_rows(upload.text, mark)) for mark in DELIMITERS}
+    delimiter = max(DELIMITERS, key=lambda mark: _header(samples[mark], columns)[0])
+    return _table(_limited(_csv_rows(upload.text, delimiter)), columns)
+
+
+def _table(rows: list[Row], columns: Columns) -> Table:
     if not rows:
         raise InputError(_("The file is empty."))
     position = _header(rows, columns)[1]
     headers = [cell_text(cell).strip() for cell in rows[position].cells]
     body = [row for row in rows[position + 1 :] if row.cells != rows[position].cells]
     return Table(headers, body)
+
+
+def _joined(sheets: dict[str, Table], columns: Columns, required: Collection[str]) -> Table:
+    """Every sheet that holds such rows, as one table. Schools often keep a sheet a year."""
+    known = {name: match_columns(sheet.headers, columns) for name, sheet in sheets.items()}
+    best = sheets[max(sheets, key=lambda name: (len(known[name]), len(sheets[name].rows)))]
+    chosen = [
+        name
+        for name, sheet in sheets.items()
+        if sheet.headers == best.headers or (required and set(required) <= known[name].keys())
+    ]
+    if len(chosen) == 1:
+        return best
+    headers: dict[str, str] = {}
+    found = []
+    for name in chosen:
+        fields = {at: field for field, at in known[name].items()}
+        keys = [fields.get(at, f"#{header}") for at, header in enumerate(sheets[name].headers)]
+        headers |= dict(zip(keys, sheets[name].headers, strict=True))
+        for line, cells in sheets[name].rows:
+            found.append((f"{line} ({name})", dict(zip(keys, cells, strict=False))))
+    rows = (Row(line, [cells.get(key, "") for key in headers]) for line, cells in found)
+    return Table(list(headers.values()), _limited(rows))
 
 
 def _header(rows: Sequence[Row], columns: Columns) -> tuple[tuple[int, int], int]:
@@ -188,7 +213,7 @@ def _csv_rows(text: str, delimiter: str) -> Iterator[Row]:
         raise line_error(line, problem) from error
 
 
-def _sheets(upload: Upload) -> list[list[Row]]:
+def _sheets(upload: Upload) -> dict[str, list[Row]]:
     import openpyxl
 
     try:
@@ -196,11 +221,11 @@ def _sheets(upload: Upload) -> list[list[Row]]:
         if unpacked > MAX_UNPACKED_BYTES:
             raise InputError(_("The workbook is too large when unpacked. Split it."))
         book = openpyxl.load_workbook(io.BytesIO(upload.data), read_only=True, data_only=True)
-        sheets = []
+        sheets = {}
         for sheet in book.worksheets:
             sheet.reset_dimensions()  # some writers misstate them
             numbered = enumerate(sheet.iter_rows(), 1)
-            sheets.append(_limited(Row(n, [*map(_as_shown, cells)]) for n, cells in numbered))
+            sheets[sheet.title] = _limited(Row(n, [*map(_as_shown, x)]) for n, x in numbered)
     except InputError:
         raise
     except Exception as error:  # openpyxl lets through whatever its zip and XML readers raise
@@ -226,6 +251,10 @@ def _json_table(upload: Upload) -> Table:
     for line, text in upload.lines():
         try:
             item = json.loads(text)
+            if "\\ud" in text.lower():
+                check_text(json.dumps(item, ensure_ascii=False), _("The line"), MAX_BYTES)
+        except InputError as error:
+            raise line_error(line, error) from error
         except (ValueError, RecursionError) as error:
             raise line_error(line, _("This is not valid JSON (%s).") % error) from error
         if not isinstance(item, dict):

@@ -1,8 +1,9 @@
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from aviation_eval.api import RawText, VisibleKey
+from aviation_eval.api import RawText, Slug, VisibleKey
 from aviation_eval.school.models import Student
 
 from ..models import (
@@ -62,31 +63,40 @@ class ResponseSerializer(serializers.ModelSerializer):
     class Meta:
         model = Response
         fields = ["agrees", "statement", "at", "resolution", "resolved_at"]
-        read_only_fields = ["at", "resolution", "resolved_at"]
+
+
+class ResponseInput(serializers.Serializer):
+    agrees = serializers.BooleanField()
+    statement = RawText(default="")
+    version = serializers.IntegerField(required=False, help_text="The id of the version read.")
 
 
 class VersionSerializer(serializers.ModelSerializer):
-    signed_by: Any = serializers.SlugRelatedField(slug_field="username", read_only=True)
+    signed_by: Any = Slug(slug_field="username", read_only=True)
     responses = ResponseSerializer(many=True)
 
     class Meta:
         model = LessonVersion
-        fields = ["at", "signed_by", "reason", "content", "responses"]
+        fields = ["id", "at", "signed_by", "reason", "content", "responses"]
 
 
 class SignedLessonSerializer(serializers.ModelSerializer):
     """All that a student sees of a lesson."""
 
-    versions = VersionSerializer(many=True)
+    versions = serializers.SerializerMethodField()
 
     class Meta:
         model = Lesson
         fields = ["id", "student", "signed_at", "versions"]
 
+    @extend_schema_field(VersionSerializer(many=True))
+    def get_versions(self, lesson: Lesson) -> Any:
+        return VersionSerializer(lesson.versions_for(self.context["request"].user), many=True).data
+
 
 class LessonSerializer(SignedLessonSerializer):
-    instructor: Any = serializers.SlugRelatedField(slug_field="username", read_only=True)
-    item: Any = serializers.SlugRelatedField(slug_field="code", read_only=True)
+    instructor: Any = Slug(slug_field="username", read_only=True)
+    item: Any = Slug(slug_field="code", read_only=True)
     comment = serializers.IntegerField(source="comment.pk")
     text = serializers.CharField(source="comment.text")
     grades = serializers.SerializerMethodField()
@@ -104,7 +114,7 @@ class LessonSerializer(SignedLessonSerializer):
 
 class DetailsInput(serializers.Serializer):
     date = serializers.DateField(required=False)
-    item = serializers.SlugRelatedField(
+    item = Slug(
         slug_field="code", queryset=CourseItem.objects.all(), required=False, allow_null=True
     )
     kind = serializers.ChoiceField(Kind.choices, required=False)
@@ -147,12 +157,15 @@ class DecisionInput(serializers.Serializer):
     )
     sign = serializers.ChoiceField(Sign.choices, required=False)
 
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if not self.fields.keys() & self.initial_data.keys():
+            raise serializers.ValidationError("Give a status, a sign or both.")
+        return attrs
+
 
 class ObservationInput(RevisionInput):
     lesson = VisibleKey(queryset=Lesson.objects.all())
-    code = serializers.SlugRelatedField(
-        source="behaviour", slug_field="code", queryset=Behaviour.objects.all()
-    )
+    code = Slug(source="behaviour", slug_field="code", queryset=Behaviour.objects.all())
     sign = serializers.ChoiceField(Sign.choices, required=False)
     start = serializers.IntegerField(required=False)
     end = serializers.IntegerField(required=False)

@@ -127,10 +127,10 @@ class LessonViewSet(VisibleViewSet):
     def archive(self, request: Any, pk: str) -> Response:
         return self._change(signing.set_archived, shapes.ReasonInput, archived=True)
 
-    @extend_schema(request=shapes.ResponseSerializer)
+    @extend_schema(request=shapes.ResponseInput)
     @action(["post"], detail=True)
     def respond(self, request: Any, pk: str) -> Response:
-        return self._change(signing.respond, shapes.ResponseSerializer)
+        return self._change(signing.respond, shapes.ResponseInput)
 
 
 class ObservationFilter(django_filters.FilterSet):

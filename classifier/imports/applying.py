@@ -53,20 +53,27 @@ def apply(plan: Plan, actor: User | None) -> Result:
     writer = _Writer(plan, actor)
 
     stored = Lesson.objects.exclude(import_digest="", external_id="").order_by()
-    known = {
-        external_id or digest[:16]: (pk, digest)
-        for pk, external_id, digest in stored.values_list("pk", "external_id", "import_digest")
-    }
+    by_id, by_identity = {}, {}
+    for row in stored.values_list("pk", "external_id", "import_digest", "student", named=True):
+        by_id[row.external_id] = by_identity[row.import_digest.partition(" ")[0]] = row
     new = []
     for entry in plan.entries:
-        pk, digest = known.get(entry.external_id or entry.identity, (0, ""))
-        if not pk:
+        found = by_id.get(entry.external_id) if entry.external_id else None
+        alike = by_identity.get(entry.identity)
+        if not found and alike and not (entry.external_id and alike.external_id):
+            found = alike
+            if entry.external_id:
+                Lesson.objects.filter(pk=found.pk).update(external_id=entry.external_id)
+        if not found:
             new.append(entry)
-        elif digest == entry.digest:
-            result.unchanged += 1
-        else:
-            writer.amend(Lesson.objects.get(pk=pk), entry)
+        elif found.student != writer.students[entry.student]:
+            problem = _("The external_id %s belongs to another student's lesson.")
+            raise InputError(problem % entry.external_id)
+        elif changed := entry.changed_since(found.import_digest):
+            writer.amend(Lesson.objects.get(pk=found.pk), entry, changed)
             result.amended += 1
+        else:
+            result.unchanged += 1
     for start in range(0, len(new), BATCH):
         lessons = writer.add(new[start : start + BATCH])
         result.first_lesson = result.first_lesson or lessons[0].pk
@@ -139,12 +146,9 @@ class _Writer:
             for code, sign in entry.labels
         ]
 
-    def amend(self, lesson: Lesson, entry: Entry) -> None:
-        """Apply a changed row, keeping both versions. An empty cell changes nothing."""
+    def amend(self, lesson: Lesson, entry: Entry, changed: set[str]) -> None:
+        """Apply the changed cells only, so that people's corrections elsewhere stay."""
         with locked(lesson):
-            if lesson.student_id != self.students[entry.student]:
-                problem = _("The external_id %s belongs to another student's lesson.")
-                raise InputError(problem % entry.external_id)
             if lesson.archived or lesson.amending_because:
                 problem = _("The lesson of %(student)s on %(date)s is archived or being amended.")
                 raise InputError(problem % {"student": entry.student, "date": lesson.date})
@@ -153,16 +157,15 @@ class _Writer:
                 signing.amend(self.actor, lesson, AMENDED)
             elif not lesson.versions.exists():
                 signing.keep_version(lesson, None)
-            details = {
-                "date": entry.date,
-                "item_id": entry.item_id,
-                "kind": entry.kind,
-                "instructor": self.instructors.get(entry.instructor),
-            }
-            save_details(self.actor, lesson, **{k: v for k, v in details.items() if v})
-            save_text(self.actor, lesson, entry.text, priority=Priority.BULK)
-            set_grades(self.actor, lesson, entry.grades)
-            if entry.labels:
+            details = {name: getattr(entry, name) for name in changed & {"date", "item_id", "kind"}}
+            if "instructor" in changed:
+                details["instructor"] = self.instructors[entry.instructor]
+            save_details(self.actor, lesson, **details)
+            if "text" in changed:
+                save_text(self.actor, lesson, entry.text, priority=Priority.BULK)
+            if "grades" in changed:
+                set_grades(self.actor, lesson, entry.grades)
+            if "labels" in changed:
                 lesson.observations.filter(source=Source.IMPORT).delete()
                 Observation.objects.bulk_create(self._labels(lesson, entry))
             lesson.import_digest = entry.digest

@@ -33,6 +33,7 @@ class MappingForm(forms.Form):
             ("", _("Tell from the file")),
             ("day-first", _("3 April (day first)")),
             ("month-first", _("4 March (month first)")),
+            ("year-first", _("Year first, as in 26-03-04")),
         ],
     )
     create_students = forms.BooleanField(label=_("Create these students"), required=False)

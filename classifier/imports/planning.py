@@ -23,10 +23,10 @@ from aviation_eval.tables.reading import Columns, Table, cell_text, line_error, 
 from ..models import Competency, CourseItem, Kind
 from ..selectors.grades import NOT_OBSERVED
 from ..services.framework import Codes, titled
-from ..services.lessons import check_comment
+from ..services.lessons import check_comment, check_date
 
 COLUMNS = {
-    "student": (*STUDENT_NUMBER, "number", "学员"),
+    "student": (*STUDENT_NUMBER, "student", "number", "学员"),
     "date": ("lesson date", "flight date", "日期", "训练日期", "飞行日期"),
     "comment": (
         "comments",
@@ -39,7 +39,7 @@ COLUMNS = {
         "讲评",
         "教员评语",
     ),
-    "name": ("student name", "姓名", "学员姓名"),
+    "name": ("student name", "姓名", "学员姓名", "student", "学员"),
     "instructor": ("cfi", "教员", "教員", "教官"),
     "item": ("course item", "exercise", "科目", "课目"),
     "kind": ("lesson type", "类型"),
@@ -51,6 +51,7 @@ REQUIRED = ("student", "date", "comment")
 KINDS = {"带飞": "dual", "单飞": "solo", "模拟机": "simulator", "sim": "simulator", "检查": "check"}
 UNOBSERVED = (NOT_OBSERVED, "n/o", "no", "n/a", "na", "未观察", "未观察到")
 PROBLEMS_SHOWN = 50
+AMENDABLE = ("date", "text", "instructor", "item_id", "kind", "labels", "grades")
 
 
 def columns() -> Columns:
@@ -77,15 +78,24 @@ class Entry:
     labels: list[tuple[str, str]]
     grades: dict[str, int | str]
     external_id: str
-    identity: str = ""  # tells this row from others; `digest` changes with anything in it
+    identity: str = ""  # knows the row again where it has no external_id
+
+    @property
+    def digests(self) -> dict[str, str]:
+        return {name: _hash(getattr(self, name), 4) for name in AMENDABLE}
 
     @property
     def digest(self) -> str:
-        return self.identity + _hash(self)
+        return " ".join([self.identity, *self.digests.values()])
+
+    def changed_since(self, digest: str) -> set[str]:
+        """The filled fields that differ from the row as it was last imported."""
+        earlier = dict(zip(AMENDABLE, digest.split()[1:], strict=False))
+        return {k for k, now in self.digests.items() if getattr(self, k) and now != earlier.get(k)}
 
 
-def _hash(value: object) -> str:
-    return hashlib.blake2s(repr(value).encode(), digest_size=8).hexdigest()
+def _hash(value: object, size: int) -> str:
+    return hashlib.blake2s(repr(value).encode(), digest_size=size).hexdigest()
 
 
 @dataclass
@@ -146,7 +156,7 @@ class _Checker:
             check_text(cell, name, 2000 if name == "labels" else 200, allow_empty=True)
         entry = Entry(
             student=self._student(cells["student"], cells["name"]),
-            date=read_date(cells["date"], self.order),
+            date=check_date(read_date(cells["date"], self.order)),
             text=text,
             instructor=cells["instructor"],
             item_id=self.item_id(cells["item"]),
@@ -158,11 +168,11 @@ class _Checker:
         if entry.instructor and entry.instructor not in self.plan.instructors:
             self.plan.instructors[entry.instructor] = staff_named(entry.instructor)
         # Two lessons in a day can have the same words, so a repeat in one file is a second lesson.
-        key = entry.external_id or (entry.student, entry.date, entry.text)
-        self.seen[key] += 1
-        if entry.external_id and self.seen[key] > 1:
-            raise InputError(_("The external_id %s is on an earlier line too.") % key)
-        entry.identity = _hash((key, self.seen[key]))
+        key = entry.student, entry.date, entry.text
+        self.seen.update([key, entry.external_id])
+        if entry.external_id and self.seen[entry.external_id] > 1:
+            raise InputError(_("The external_id %s is on an earlier line too.") % entry.external_id)
+        entry.identity = _hash((key, self.seen[key]), 12)
         self.plan.entries.append(entry)
 
     def _student(self, number: str, name: str) -> str:

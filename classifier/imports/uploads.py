@@ -15,17 +15,17 @@ from aviation_eval.tables.reading import Table, Upload, read_table
 
 from ..models import Comment, Import
 from .applying import apply
-from .planning import Options, Plan, columns, plan
+from .planning import REQUIRED, Options, Plan, columns, plan
 
 KEPT_FOR = timedelta(days=1)
 
 
 def table_of(row: Import) -> Table:
-    return read_table(Upload(row.name, bytes(row.data)), columns())
+    return read_table(Upload(row.name, bytes(row.data)), columns(), REQUIRED)
 
 
 def receive(user: User, upload: Upload) -> Import:
-    rows = len(read_table(upload, columns()).rows)
+    rows = len(read_table(upload, columns(), REQUIRED).rows)
     discard_files(older_than=KEPT_FOR)
     return Import.objects.create(
         name=upload.name, data=upload.data, rows=rows, uploaded_by=user, status=JobStatus.READY

@@ -11,7 +11,7 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from aviation_eval.ml.bundle import Bundle
-from aviation_eval.ml.devices import best_device
+from aviation_eval.ml.devices import best_device, mixed_precision
 from aviation_eval.ml.encoder import Encoder
 from aviation_eval.ml.fitting import Schedule, fit
 from aviation_eval.ml.weights import pack
@@ -31,7 +31,7 @@ from .targets import Target, TargetMaker
 
 logger = logging.getLogger(__name__)
 RANK = 16
-SCHEDULE = Schedule(epochs=4)
+SCHEDULE = Schedule(epochs=4, batch_tokens=1000)
 UNPUNCTUATED = 0.15
 
 
@@ -78,12 +78,14 @@ def train(
         logger.info("Validation F1 %.3f", curve[-1])
 
     losses = fit(network, draw_epoch, lambda batch: _loss(classifier, batch), schedule, validate)
+    with mixed_precision(best_device()):
+        decision = choose_decision(classifier, corpus.validation)
     config = {
         "encoder": encoder_name,
         "rank": rank,
         "codes": codes,
         "terms": len(network.lexicon.keys),
-        "decision": asdict(choose_decision(classifier, corpus.validation)),
+        "decision": asdict(decision),
         "training": {
             **asdict(schedule),
             "lines": len(corpus.clauses) + len(corpus.comments) + len(corpus.topics),

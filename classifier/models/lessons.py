@@ -1,5 +1,6 @@
 """A lesson, its comment, its signed versions and the student's responses."""
 
+from itertools import dropwhile
 from typing import Any, Self
 
 from django.core.serializers.json import DjangoJSONEncoder
@@ -38,6 +39,10 @@ class LessonQuerySet(models.QuerySet["Lesson"]):
     def current(self) -> Self:
         return self.filter(archived=False)
 
+    def written(self) -> Self:
+        """Without the blank drafts that a stray tap leaves."""
+        return self.current().exclude(signed_at=None, comment__text="")
+
     def awaiting_signature(self) -> Self:
         return self.current().filter(Q(signed_at=None, imported=False) | ~Q(amending_because=""))
 
@@ -57,8 +62,8 @@ class Lesson(models.Model):
     next_note = models.TextField(_("note for the next lesson"), blank=True, max_length=2000)
     external_id = models.CharField(max_length=200, blank=True)
     imported = models.BooleanField(default=False)
-    # A digest of the imported row, by which the same row is known again.
-    import_digest = models.CharField(max_length=32, blank=True)
+    # Digests of the imported row: they know it again, and tell which of its cells have changed.
+    import_digest = models.CharField(max_length=200, blank=True)
     signed_at = models.DateTimeField(null=True, blank=True)
     amending_because = models.TextField(blank=True)  # set while a signed lesson is open again
     archived = models.BooleanField(default=False)
@@ -85,8 +90,15 @@ class Lesson(models.Model):
         return not self.archived and (self.signed_at is None or bool(self.amending_because))
 
     def is_writable_by(self, user: User) -> bool:
-        """Its author and admins. Imported history with no author is any instructor's to review."""
-        return user.is_admin or (not user.is_student and self.instructor_id in (user.pk, None))
+        """Its author and admins. Unsigned history with no author is any instructor's to review."""
+        is_nobodys = self.instructor_id is None and self.signed_at is None and not user.is_student
+        return user.is_admin or user.pk == self.instructor_id or is_nobodys
+
+    def versions_for(self, user: User) -> list["LessonVersion"]:
+        """What an import recorded before the first signature is not the student's to see."""
+        return list(
+            dropwhile(lambda x: user.is_student and not x.signed_by_id, self.versions.all())
+        )
 
 
 class LessonPartQuerySet(models.QuerySet):

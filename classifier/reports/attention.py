@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
+from typing import Any
 
 from django.db.models import Count, F, Max, QuerySet, Window
 from django.db.models.functions import RowNumber
@@ -38,7 +39,8 @@ def concerns(scope: Scope) -> list[Concern]:
         students = students.filter(pk__in=scope.lessons().values("student"))
 
     place = Window(RowNumber(), partition_by="student", order_by=["-date", "-pk"])
-    theirs = scope.lessons().filter(student__in=students)
+    lessons: Any = scope.lessons()
+    theirs = lessons.written().filter(student__in=students)
     recent = list(
         theirs.alias(place=place).filter(place__lte=RECENT_LESSONS).values_list("pk", flat=True)
     )
@@ -51,7 +53,7 @@ def concerns(scope: Scope) -> list[Concern]:
 
     today = min(scope.until or date.max, timezone.localdate())
     # Any lesson counts as flying, whatever the filters.
-    flown = Lesson.objects.current().filter(student__in=students, date__lte=today)
+    flown = Lesson.objects.written().filter(student__in=students, date__lte=today)
     last = dict(flown.values_list("student").annotate(Max("date")).order_by())
     cutoff = today - timedelta(days=min(IDLE_DAYS, today.toordinal() - 1))
     found = [

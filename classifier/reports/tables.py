@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import Avg, Count
+from django.db.models import Avg, Case, Count, Q, Value, When
 
 from aviation_eval.school.models import Student
 from aviation_eval.tables.writing import Report
@@ -17,13 +17,19 @@ from .attention import concerns
 from .concordance import concordance
 from .scope import Scope
 
-LESSON_COLUMNS = {
+LESSON_COLUMNS: dict[str, Any] = {
     "student": "lesson__student__number",
     "name": "lesson__student__name",
     "date": "lesson__date",
     "lesson": "lesson",
     "instructor": "lesson__instructor__username",
     "item": "lesson__item__code",
+    "lesson_state": Case(
+        When(~Q(lesson__amending_because=""), then=Value("being amended")),
+        When(lesson__signed_at__isnull=False, then=Value("signed")),
+        When(lesson__imported=True, then=Value("imported")),
+        default=Value("draft"),
+    ),
 }
 RATE_HEADERS = [
     "lessons_assessed",

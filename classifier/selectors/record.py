@@ -1,5 +1,7 @@
 """Lessons as a record to read: each signed version, with the student's responses."""
 
+import hashlib
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -31,6 +33,10 @@ def content_of(lesson: Lesson) -> dict[str, Any]:
         ],
         "grades": grades_of(lesson),
     }
+
+
+def digest_of(lesson: Lesson) -> str:
+    return hashlib.sha256(json.dumps(content_of(lesson), sort_keys=True).encode()).hexdigest()
 
 
 @dataclass
@@ -66,7 +72,7 @@ def shown_versions(
     shown = {}
     for lesson in lessons:
         states: list[tuple[LessonVersion | None, dict[str, Any]]]
-        states = [(version, version.content) for version in lesson.versions.all()]
+        states = [(version, version.content) for version in lesson.versions_for(user)]
         states += [(None, content_of(lesson))] if lesson in unsigned else []
         shown[lesson.pk] = [
             Shown(number, version, readable(content))

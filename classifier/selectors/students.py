@@ -11,7 +11,7 @@ RECENT_LESSONS = 5
 
 def likely_item(student: Student) -> CourseItem | None:
     """The last lesson's course item, or the one after it if that lesson completed it."""
-    last = student.lessons.current().exclude(item=None).select_related("item").first()
+    last = student.lessons.written().exclude(item=None).select_related("item").first()
     if last is None or last.item is None:
         return None
     later = last.item.course.items.filter(position__gt=last.item.position)
@@ -19,7 +19,7 @@ def likely_item(student: Student) -> CourseItem | None:
 
 
 def earlier_lessons(student: Student, before: Lesson | None = None) -> list[Lesson]:
-    lessons = student.lessons.current().exclude(comment__text="").select_related("instructor")
+    lessons = student.lessons.written().select_related("instructor")
     if before:
         lessons = lessons.filter(date__lte=before.date).exclude(date=before.date, pk__gte=before.pk)
     return list(lessons[:RECENT_LESSONS])

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from django.utils.translation import gettext as _
 
-from aviation_eval.errors import InputError
+from aviation_eval.errors import InputError, check_text
 from aviation_eval.school.models import Action, User
 
 from ..models import Competency, Grade, Lesson
@@ -16,7 +16,7 @@ def set_grades(user: User | None, lesson: Lesson, grades: Mapping[str, int | str
     """Each value is 1 to 5, "not observed", or None to leave the competency blank again."""
     known = set(Competency.objects.values_list("code", flat=True))
     for code, value in grades.items():
-        if code not in known:
+        if check_text(code, _("The competency"), 200) not in known:
             raise InputError(_("Unknown competency: %s.") % code[:20])
         if value is not None and (type(value) not in (int, str) or value not in GRADES):
             raise InputError(_("A grade is 1 to 5, or “not observed”."))

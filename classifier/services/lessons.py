@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Any
 
 from django.db import IntegrityError, transaction
@@ -15,11 +15,11 @@ from aviation_eval.jobs.queue import enqueue
 from aviation_eval.school.audit import describe
 from aviation_eval.school.models import Action, AuditEntry, Student, User
 
-from ..models import Comment, Kind, Lesson, Source, Status
+from ..models import Comment, Kind, Lesson
 from ..selectors.key_points import places_by_item
 from ..selectors.students import likely_item
+from .evidence import follow_edit
 from .locking import audit, editing
-from .review import state_of
 
 MAX_COMMENT = 10_000
 MAX_NOTE = 2000
@@ -35,13 +35,20 @@ def _unix_lines(text: object) -> object:
     return re.sub(r"\r\n?", "\n", text) if isinstance(text, str) else text
 
 
-def check_comment(text: object) -> str:
+def check_comment(text: object, *, allow_empty: bool = False) -> str:
     """The text as it is stored."""
-    return check_text(_unix_lines(text), _("The comment"), MAX_COMMENT)
+    return check_text(_unix_lines(text), _("The comment"), MAX_COMMENT, allow_empty=allow_empty)
+
+
+def check_date(day: date) -> date:
+    if not date(1950, 1, 1) <= day <= timezone.localdate() + timedelta(days=366):
+        raise InputError(_("%s is not a likely date for a lesson.") % day.isoformat())
+    return day
 
 
 @transaction.atomic
 def create_lesson(user: User, student: Student, **details: Any) -> Lesson:
+    check_date(details.get("date") or timezone.localdate())
     try:
         lesson = Lesson.objects.create(student=student, instructor=user, **details)
     except IntegrityError as error:
@@ -71,6 +78,7 @@ def write_comment(
 
 
 def save_details(user: User | None, lesson: Lesson, **details: Any) -> None:
+    check_date(details.get("date") or lesson.date)
     with editing(lesson, user):
         changed = {name: value for name, value in details.items() if getattr(lesson, name) != value}
         if not changed:
@@ -99,9 +107,10 @@ def save_text(
     text: str,
     revision: int | None = None,
     priority: int = Priority.WAITING,
+    allow_empty: bool = False,
 ) -> Comment:
     """Store the comment and queue it. `revision` is the one that the writer started from."""
-    text = check_comment(text)
+    text = check_comment(text, allow_empty=allow_empty)
     with editing(lesson, user):
         comment = lesson.comment
         if text == comment.text:
@@ -109,7 +118,7 @@ def save_text(
         if revision is not None and revision != comment.revision:
             raise StaleText(_("This comment was changed somewhere else, so yours was not saved."))
         _audit_text(user, lesson, text)
-        _move_evidence(user, lesson, text)
+        follow_edit(user, lesson, text)
         comment.text = text
         enqueue(comment, priority)
         return comment
@@ -144,40 +153,3 @@ def _audit_text(user: User | None, lesson: Lesson, text: str) -> None:
         last.save(update_fields=["after"])
     else:
         audit(lesson, user, Action.TEXT, lesson.comment.text, text)
-
-
-def find_again(old: str, new: str, start: int, end: int) -> int | None:
-    """Where old[start:end] stands in the edited text, if it is still there."""
-    evidence = old[start:end]
-    if new[:end] == old[:end]:
-        return start
-    if new.endswith(old[start:]):
-        return len(new) - len(old) + start
-    pattern = re.compile(re.escape(evidence))
-    before, after = ([match.start() for match in pattern.finditer(text)] for text in (old, new))
-    if start in before and len(before) == len(after):
-        return after[before.index(start)]
-    # With fewer copies than before, this may be the one that was deleted.
-    if len(after) < len(before):
-        return None
-    return min(after, key=lambda place: abs(place - start), default=None)
-
-
-def _move_evidence(user: User | None, lesson: Lesson, text: str) -> None:
-    for observation in lesson.observations.exclude(start=None):
-        start, end = observation.start or 0, observation.end or 0
-        place = find_again(lesson.comment.text, text, start, end)
-        if place is not None:
-            if place != start:
-                observation.start, observation.end = place, place + end - start
-                observation.save(update_fields=["start", "end"])
-            continue
-        before, after = state_of(observation), None
-        if observation.source == Source.MODEL:
-            observation.delete()
-        else:
-            observation.start, observation.end, observation.evidence = None, None, ""
-            observation.save()
-            after = state_of(observation)
-        if observation.status != Status.SUGGESTED:
-            audit(lesson, user, Action.EVIDENCE_GONE, before, after)

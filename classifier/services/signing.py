@@ -9,8 +9,7 @@ from aviation_eval.errors import Conflict, Forbidden, InputError, check_text
 from aviation_eval.school.models import Action, User
 
 from ..models import Lesson, LessonVersion, Response
-from ..selectors.record import content_of
-from .lessons import StaleText
+from ..selectors.record import content_of, digest_of
 from .locking import audit, editing, locked, require_author
 
 MAX_STATEMENT = 5000
@@ -20,16 +19,19 @@ def keep_version(lesson: Lesson, signer: User | None, reason: str = "") -> Lesso
     return lesson.versions.create(content=content_of(lesson), signed_by=signer, reason=reason)
 
 
-def sign(user: User, lesson: Lesson, revision: int | None = None) -> None:
+def sign(user: User, lesson: Lesson, revision: int | None = None, digest: str = "") -> None:
+    """`revision` is of the text that the signer saw, and `digest` of all that they saw."""
     with locked(lesson):
         require_author(lesson, user)
-        if revision is not None and revision != lesson.comment.revision:
-            raise StaleText(_("The comment has changed since you read it. Reload, then sign."))
         if lesson.signed_at and not lesson.amending_because:
             return  # a second tap
+        if revision not in (None, lesson.comment.revision) or digest not in ("", digest_of(lesson)):
+            raise Conflict(_("The lesson has changed since you read it. Reload, then sign."))
         with editing(lesson, user):
-            if not lesson.comment.text and not lesson.grades.exists():
-                raise InputError(_("Write a comment or give a grade before signing."))
+            if not lesson.comment.text.strip() and not lesson.grades.exists():
+                raise InputError(_("The comment is empty. Write one, or give a grade, then sign."))
+            if not lesson.instructor and not user.is_admin:
+                lesson.instructor = user
             seal(user, lesson)
 
 
@@ -66,13 +68,20 @@ def set_archived(user: User, lesson: Lesson, archived: bool, reason: str = "") -
             audit(lesson, user, Action.ARCHIVE, before, after, reason)
 
 
-def respond(user: User, lesson: Lesson, agrees: bool, statement: str = "") -> None:
+def respond(
+    user: User, lesson: Lesson, agrees: bool, statement: str = "", version: int | None = None
+) -> None:
     if lesson.student.account_id != user.pk:
         raise Forbidden(_("Only the student can respond to a lesson."))
     check_text(statement, _("The statement"), MAX_STATEMENT, allow_empty=agrees)
     with locked(lesson):
         values: dict[str, Any] = {"agrees": agrees, "statement": statement}
-        if lesson.versions.latest("pk").responses.get_or_create(**values)[1]:
+        latest = lesson.versions.latest("pk")
+        # A disagreement is kept even then: it must not be lost, and it names its own version.
+        if version not in (None, latest.pk) and agrees:
+            raise Conflict(_("The lesson was amended since you opened it. Read it again."))
+        read = lesson.versions.filter(pk=version).first() or latest
+        if read.responses.get_or_create(**values)[1]:
             audit(lesson, user, Action.RESPOND, after=values)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 
 from django.db.models import Q
 from django.forms import modelform_factory
@@ -46,7 +46,9 @@ def progress(request: SignedInRequest, pk: int) -> HttpResponse:
 @require_POST
 def save_draft(request: SignedInRequest, pk: int, field: str) -> HttpResponse:
     lesson = visible_lesson(request, pk)
-    save = lessons.save_note if field == "note" else lessons.save_text
+    save: Callable[..., object] = (
+        lessons.save_note if field == "note" else partial(lessons.save_text, allow_empty=True)
+    )
     revision, status, problem = cleaned(forms.RevisionForm(request.POST))["revision"], 200, ""
     try:
         save(request.user, lesson, request.POST.get("text", ""), revision)

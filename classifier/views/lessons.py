@@ -14,11 +14,11 @@ from aviation_eval.school.access import SignedInRequest, admins_only, staff_only
 from aviation_eval.school.models import AuditEntry, Student
 from aviation_eval.web import cleaned, page_of
 
-from ..forms import DetailsForm, RevisionForm
+from ..forms import DetailsForm, ResponseForm
 from ..models import Lesson, Phase, Response
 from ..selectors import review, students
 from ..selectors.grades import GRADES, grade_rows
-from ..selectors.record import shown_versions
+from ..selectors.record import digest_of, shown_versions
 from ..services import lessons, signing
 from ..services.review import undoable
 
@@ -39,6 +39,7 @@ def panel_context(request: SignedInRequest, lesson: Lesson) -> dict[str, Any]:
         "phases": list(Phase.objects.all()),
         "grade_rows": grade_rows(lesson, observations),
         "grades": GRADES,
+        "digest": digest_of(lesson),
         "can_undo": bool(undoable(request.user, lesson)),
     }
 
@@ -72,7 +73,7 @@ def start(request: SignedInRequest, pk: int) -> HttpResponse:
 @require_POST
 def sign(request: SignedInRequest, pk: int) -> HttpResponse:
     lesson = visible_lesson(request, pk)
-    signing.sign(request.user, lesson, cleaned(RevisionForm(request.POST))["revision"])
+    signing.sign(request.user, lesson, digest=request.POST.get("digest", ""))
     messages.success(request, _("Signed."))
     return HttpResponse()
 
@@ -98,7 +99,7 @@ def archive(request: SignedInRequest, pk: int) -> HttpResponse:
 def respond(request: SignedInRequest, pk: int) -> HttpResponse:
     lesson = visible_lesson(request, pk)
     agrees = "disagree" not in request.POST
-    signing.respond(request.user, lesson, agrees, request.POST.get("statement", ""))
+    signing.respond(request.user, lesson, agrees, **cleaned(ResponseForm(request.POST)))
     return redirect(lesson)
 
 

@@ -41,7 +41,7 @@ def home(request: SignedInRequest) -> HttpResponse:
     if user.is_student:
         return _student_home(request)
     lessons = Lesson.objects.visible_to(user)
-    latest = Lesson.objects.current().filter(student=OuterRef("pk")).values("date")[:1]
+    latest = Lesson.objects.written().filter(student=OuterRef("pk")).values("date")[:1]
     students = Student.objects.visible_to(user).filter(status=StudentStatus.ACTIVE)
     disagreements = Response.objects.filter(agrees=False, resolved_at=None)
     context = {

@@ -102,3 +102,15 @@ export class Draft {
     Object.assign(this.root.querySelector("[data-refusal]"), { textContent: refusal, hidden: !refusal });
   }
 }
+
+// Text kept from before a signature is shown, and never saved by itself.
+export function showUnsent(box) {
+  const current = `draft/${document.getElementById("editor")?.dataset.key}/`;
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith(box.dataset.unsent) && !key.startsWith(current));
+  box.hidden = !keys.length;
+  box.querySelector("blockquote").textContent = keys.map((key) => JSON.parse(localStorage[key]).text).join("\n\n");
+  box.querySelector("button").addEventListener("click", () => {
+    for (const key of keys) localStorage.removeItem(key);
+    box.hidden = true;
+  });
+}

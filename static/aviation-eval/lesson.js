@@ -10,7 +10,8 @@ const url = editor.dataset.url;
 const all = (selector, root = review) => [...root.querySelectorAll(selector)];
 
 const comment = new Draft(editor.querySelector("[data-field=text]"), editor, refresh);
-const note = new Draft(editor.querySelector("[data-field=note]"), editor, () => {});
+const note = new Draft(editor.querySelector("[data-field=note]"), editor, refresh);
+const unsavedDetails = new Map();
 let pollTimer;
 
 function redraw(html) {
@@ -97,12 +98,20 @@ function addBehaviour(button) {
   });
 }
 
+async function saveDetails() {
+  const sent = [...unsavedDetails];
+  if (sent.length && !(await post("details/", sent))) return false;
+  for (const [name, value] of sent) if (unsavedDetails.get(name) === value) unsavedDetails.delete(name);
+  return true;
+}
+
 async function sign() {
   for (const draft of [comment, note]) {
     await draft.save();
     if (!draft.isSaved) return draft.box.focus();
   }
-  const reply = await send(`${url}sign/`, { revision: comment.revision });
+  if (!(await saveDetails())) return;
+  const reply = await send(`${url}sign/`, { digest: review.querySelector("[data-digest]").dataset.digest });
   if (reply.status === 200) location.reload();
   else showProblem(reply);
 }
@@ -146,9 +155,10 @@ editor.addEventListener("click", (event) => {
   if (button && event.detail < 2) addBehaviour(button);
 });
 document.getElementById("details").addEventListener("change", ({ target }) => {
-  const values = { [target.name]: target.value };
-  inTurn(() => post("details/", values));
+  unsavedDetails.set(target.name, target.value);
+  inTurn(saveDetails);
 });
+addEventListener("online", () => inTurn(saveDetails));
 document.getElementById("sign").addEventListener("click", () => inTurn(sign));
 document.addEventListener("keydown", pressKey);
 document.addEventListener("selectionchange", showSelection);

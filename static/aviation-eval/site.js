@@ -1,7 +1,9 @@
 import { drawCharts } from "./charts.js";
+import { showUnsent } from "./draft.js";
 import { showProblem } from "./requests.js";
 
 drawCharts();
+document.querySelectorAll("[data-unsent]").forEach(showUnsent);
 document.addEventListener("htmx:afterSettle", drawCharts);
 
 document.addEventListener("click", ({ target }) => {

@@ -70,3 +70,25 @@ def test_too_long_a_comment_stays_in_the_box_with_the_reason(editor):
     expect(editor.get_by_text("the limit is 10,000")).to_be_visible()
     editor.reload()
     expect(editor.get_by_label("Comment")).to_have_value("x " * 5001)
+
+
+def test_text_that_missed_the_signature_is_shown_and_not_saved(editor, site, tokens, stored):
+    write(editor, "Poor lookout")
+    editor.route("**/text/", lambda route: route.abort())
+    editor.get_by_label("Comment").fill("Poor lookout, and more")
+    site.api(f"lessons/{editor.url.split('/')[-2]}/sign/", tokens["dana"], {})
+    editor.reload()
+    editor.unroute("**/text/")
+    editor.get_by_label("give a reason").fill("Left something out")
+    editor.get_by_role("button", name="Amend").click()
+    expect(editor.get_by_label("Comment")).to_have_value("Poor lookout")
+    expect(editor.locator("[data-unsent]")).to_contain_text("and more")
+    assert stored() == "Poor lookout"
+
+
+def test_a_detail_changed_offline_is_in_the_signed_lesson(editor):
+    write(editor, "Poor lookout")
+    editor.route("**/details/", lambda route: route.abort(), times=1)
+    editor.get_by_label("Outcome").select_option("repeat")
+    editor.get_by_role("button", name="Sign the lesson").click()
+    expect(editor.locator(".reading")).to_contain_text("To repeat")

@@ -1,5 +1,7 @@
+import io
 from datetime import date
 
+import openpyxl
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
@@ -7,7 +9,7 @@ from django.core.management import CommandError
 from aviation_eval.school.models import Student
 from classifier.models import Import, Lesson
 from classifier.selectors.grades import grades_of
-from classifier.services import signing
+from classifier.services import lessons, signing
 
 HEADER = "student,date,comment"
 
@@ -110,3 +112,63 @@ def test_in_the_browser_a_preview_comes_before_the_background_job(school, pages,
     work()
     assert "Labelled: 1 / 1" in client.get(url).text
     assert bytes(Import.objects.get().data) == b""
+
+
+def test_a_changed_row_leaves_corrections_to_its_other_cells(school, run):
+    run(f"{HEADER},external_id,FPM\n007,2026-03-14,Old words,A1,2")
+    lessons.save_text(school.admin, Lesson.objects.get(), "Corrected")
+    run(f"{HEADER},external_id,FPM\n007,2026-03-14,Old words,A1,3")
+    lesson = Lesson.objects.get()
+    assert (lesson.comment.text, grades_of(lesson)) == ("Corrected", {"FPM": 3})
+
+
+def test_adding_an_external_id_column_adds_no_lessons(run):
+    run(f"{HEADER}\n007,2026-03-14,Fine")
+    assert "1 unchanged" in run(f"{HEADER},external_id\n007,2026-03-14,Fine,A1")
+    assert Lesson.objects.get().external_id == "A1"
+
+
+def test_a_number_column_wins_over_a_column_of_names(run):
+    run("Student,Student number,Date,Comment\nSam Example,042,2026-03-14,Fine", "--create-students")
+    assert (Lesson.objects.get().student.number, Lesson.objects.get().student.name) == (
+        "042",
+        "Sam Example",
+    )
+
+
+def test_every_sheet_with_comments_is_imported(run):
+    book = openpyxl.Workbook()
+    book.active.append(["student", "name"])
+    book.active.append(["007", "not a comment"])
+    for rows in (
+        [["student", "date", "comment", "kind"], ["007", "2025-03-14", "First", "solo"]],
+        [["评语", "学号", "日期"], ["Second", "007", "2026-03-14"]],
+    ):
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(data := io.BytesIO())
+    run(data.getvalue())
+    assert list(Lesson.objects.values_list("comment__text", "kind")) == [
+        ("Second", ""),
+        ("First", "solo"),
+    ]
+
+
+def test_a_date_of_three_short_parts_is_asked_about(run):
+    with pytest.raises(CommandError, match="the day or the year"):
+        run(f"{HEADER}\n007,26-03-04,Fine")
+    run(f"{HEADER}\n007,26-03-04,Fine", "--dates", "year-first")
+    assert Lesson.objects.get().date == date(2026, 3, 4)
+
+
+def test_a_student_never_sees_what_was_recorded_before_the_signature(school, run, pages):
+    for text in ("Private draft", "Final"):
+        run(f"{HEADER},external_id\n007,2026-03-14,{text},A1")
+    signing.sign(school.author, lesson := Lesson.objects.get())
+    for url in (lesson.get_absolute_url(), "/api/v1/lessons/"):
+        assert "Private draft" not in pages(school.learner).get(url).text
+    assert (lesson.is_writable_by(school.author), lesson.is_writable_by(school.colleague)) == (
+        True,
+        False,
+    )

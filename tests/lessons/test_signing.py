@@ -125,3 +125,20 @@ def test_a_whole_lesson_through_the_api(school, api):
         client.get(f"/api/v1/lessons/?signed={x}").json()["count"] for x in ("true", "false")
     ] == [1, 0]
     assert api(school.learner).post(f"{url}respond/", {"agrees": True}).status_code == 200
+
+
+def test_a_grade_that_the_signer_has_not_seen_cannot_be_signed(school, lesson, pages):
+    client = pages(school.author)
+    seen = client.get(lesson.get_absolute_url()).context["digest"]
+    grading.set_grades(school.admin, lesson, {"FPM": 1})
+    assert client.post(f"/lessons/{lesson.pk}/sign/", {"digest": seen}).status_code == 409
+
+
+def test_an_acknowledgement_is_of_the_version_that_was_read(school, signed):
+    read = signed.versions.get().pk
+    signing.amend(school.author, signed, "Second thoughts")
+    signing.sign(school.author, signed)
+    with pytest.raises(Conflict, match="amended"):
+        signing.respond(school.learner, signed, True, version=read)
+    signing.respond(school.learner, signed, False, "Unfair", version=read)
+    assert Response.objects.get().version_id == read

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,6 +8,7 @@ from aviation_eval.errors import Forbidden
 from aviation_eval.school.models import AuditEntry
 from classifier.models import Behaviour, Comment, CourseItem, Lesson, Prediction
 from classifier.services import lessons, review
+from classifier.services.evidence import find_again
 
 
 def evidence(lesson):
@@ -92,7 +95,7 @@ def test_editing_keeps_the_decisions_whose_evidence_is_still_there(school, lesso
         ("FPM.2-", "rejected", "Height wandered"),
         ("COM.9-", "confirmed", "Radio was crisp"),
     ]
-    assert AuditEntry.objects.get(action="evidence-gone").before["behaviour_id"] == "SAW.3"
+    assert AuditEntry.objects.get(action="evidence").before["behaviour_id"] == "SAW.3"
 
 
 def test_a_hand_added_behaviour_outlives_its_evidence(school, lesson):
@@ -115,5 +118,46 @@ def test_typing_leaves_one_prediction_and_one_audit_entry(school, lesson, work):
 def test_evidence_is_only_ever_found_where_its_words_are(before, words, after, new):
     old = f"{before}{words}x{after}"
     for edited in (new, new + old, old + new):
-        place = lessons.find_again(old, edited, len(before), len(before) + len(words) + 1)
+        place = find_again(old, edited, len(before), len(before) + len(words) + 1)
         assert place is None if edited == new else edited[place:].startswith(f"{words}x")
+
+
+def test_decisions_come_back_with_their_words_after_cut_and_paste(school, lesson, work, pages):
+    review.decide(school.author, lesson, lesson.observations.get(behaviour="SAW.3").pk, sign="-")
+    review.add(school.author, lesson, Behaviour.objects.get(code="WLM.1"), "+", (31, 36))
+    for revision, text in enumerate(["", "Radio was crisp. Good lookout."], 1):
+        saved = pages(school.author).post(
+            f"/lessons/{lesson.pk}/text/", {"text": text, "revision": revision}
+        )
+        assert saved.json()["text"] == text
+        work()
+    assert [row for row in evidence(lesson) if row[1] == "confirmed"] == [
+        ("WLM.1+", "confirmed", "Radio"),
+        ("SAW.3-", "confirmed", "Good lookout"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "body"),
+    [
+        ("patch", "lessons/{lesson}/", {"date": "0002-03-14"}),
+        ("patch", "lessons/{lesson}/", {"item": "a\0"}),
+        ("post", "students/", {"number": "1", "instructors": ["a\0"]}),
+        ("post", "lessons/{lesson}/grades/", {"grades": {"\ud800": 3}}),
+        ("patch", "observations/{observation}/", {"state": "rejected"}),
+        ("get", "comments/?student=-99999999999999999999", {}),
+    ],
+)
+def test_odd_requests_are_refused_with_a_message(school, lesson, api, method, path, body):
+    path = path.format(lesson=lesson.pk, observation=lesson.observations.first().pk)
+    response = api(school.admin).generic(
+        method.upper(), f"/api/v1/{path}", json.dumps(body), "application/json"
+    )
+    assert response.status_code == 400
+
+
+def test_after_an_expired_login_a_button_leads_back_to_its_page(school, client):
+    response = client.post(
+        f"/students/{school.student.pk}/new-lesson/", headers={"Referer": "/students/"}
+    )
+    assert response.url == "/sign-in/?next=/students/"

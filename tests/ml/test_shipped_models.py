@@ -13,7 +13,7 @@ from aviation_eval.ml.text import HAN
 from classifier.ml.corpus import CORPUS, read_examples, read_names
 from classifier.ml.evaluation import evaluate
 
-VALIDATION = read_examples(CORPUS / "validation")
+HELD_OUT = read_examples(CORPUS / "typical")
 # None of these is among the names that training swaps in.
 NAMES = [
     "Temitope",
@@ -48,8 +48,8 @@ def labels(classifier, texts):
     return [[label.code + label.sign for label in x.labels] for x in classifier.predict(texts)]
 
 
-def test_the_classifier_holds_its_validation_score(classifier):
-    sample = VALIDATION[::4]
+def test_the_classifier_holds_its_score_on_held_out_text(classifier):
+    sample = HELD_OUT[::4]
     scores = evaluate(sample, classifier.predict([example.text for example in sample]))
     assert scores["signed"]["micro"]["f1"] > 0.75
 
@@ -68,7 +68,7 @@ def test_text_that_judges_nothing_gets_no_label(classifier):
 def test_names_and_pronouns_do_not_change_labels_or_signs(classifier):
     assert not {*NAMES, *CHINESE_NAMES} & set(read_names())
     originals, changed = [], []
-    for example in VALIDATION:
+    for example in HELD_OUT:
         text = example.text
         if match := re.search(r"\b(?:[Hh]e|[Ss]he|[Ss]tudent)\b(?!')|该生|学员|他(?!们)", text):
             others = (
@@ -91,7 +91,7 @@ def test_names_and_pronouns_do_not_change_labels_or_signs(classifier):
 
 
 def test_a_comment_is_labelled_alike_whatever_it_is_batched_with(classifier):
-    texts = [example.text for example in VALIDATION[::40]]
+    texts = [example.text for example in HELD_OUT[::40]]
     assert labels(classifier, texts) == [labels(classifier, [text])[0] for text in texts]
 
 

@@ -103,3 +103,7 @@ def tagged_lines(draw):
 def test_no_span_is_lost_on_the_way_out_and_back(lines):
     assert read("a.jsonl", "".join(doccano_lines(lines))) == lines
     assert read("a.bio", "".join(bio_lines(lines))) == lines
+
+
+def test_a_registration_is_not_taken_for_a_bio_tag():
+    assert read("a.txt", "cleared to land, B-1234") == [Line("cleared to land, B-1234")]

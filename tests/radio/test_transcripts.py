@@ -13,7 +13,7 @@ from aviation_eval.errors import Conflict, Forbidden
 from aviation_eval.ml.markup import Span
 from classifier.models import Observation
 from classifier.reports.scope import Scope
-from classifier.services import signing
+from classifier.services import lessons, signing
 
 RADIO = [
     ("ATC", "{C|BAW21}, {U|London}, {A|turn left} {O|heading 270}, {A|squawk} {O|4521}"),
@@ -139,3 +139,23 @@ def test_a_school_adds_an_airline(school, add, command, file):
 
 def test_every_item_has_a_name_for_pages():
     assert set(ITEM_NAMES) == set(ITEMS)
+
+
+def test_a_signature_freezes_the_keywords(school, add):
+    transcript = add()
+    lessons.save_text(school.author, transcript.lesson, "Good lookout.")
+    signing.sign(school.author, transcript.lesson)
+    with pytest.raises(Conflict, match="signed"):
+        transcripts.mark(school.author, transcript.transmissions.first(), Span(0, 5, ""))
+
+
+def test_correcting_the_callsign_takes_the_other_aircrafts_errors_off_the_record(school, add):
+    transcript = add()
+    transcripts.decide(school.author, Finding.objects.get(item="heading"))
+    transcripts.assign(school.author, transcript, None, "DLH4")
+    assert suggestions() == [("COM.5-", "rejected"), ("COM.5-", "suggested")]
+
+
+def test_an_unanswered_instruction_is_counted_as_unsure(school, add):
+    add(RADIO[:1])
+    assert accuracy(school)["heading"] == reports.Accuracy(unsure=1)

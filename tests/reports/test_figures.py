@@ -165,6 +165,7 @@ def test_attention_gives_the_reason_and_forgets_old_lessons(school, fly):
             date=today - timedelta(days),
         )
     fly(student=school.other, date=today - timedelta(30))
+    lessons.start_lesson(school.outsider, school.other)
     struggling, idle = concerns(Scope(school.admin))
     assert (struggling.below_expected, struggling.recurring, struggling.is_idle) == (
         {"FPM": 3},

@@ -141,7 +141,7 @@ def test_staff_reach_their_pages(urls, school, pages, who):
 def test_a_search_finds_only_visible_students_and_transcripts(urls, school, pages):
     for url, words in (
         ("/students/?q=exam", "Jo Example"),
-        ("/transcripts/?callsign=BAW21", "heading"),
+        ("/transcripts/?callsign=BAW21", "heading 270"),
     ):
         assert words in pages(school.author).get(url).text
         assert words not in pages(school.outsider).get(url).text

@@ -7,7 +7,7 @@ from aviation_eval.jobs.runner import Runner
 from aviation_eval.tables.dates import ORDERS, AmbiguousDates
 from aviation_eval.tables.reading import Upload, match_columns, read_table
 from classifier.imports.applying import apply
-from classifier.imports.planning import Options, columns, plan
+from classifier.imports.planning import REQUIRED, Options, columns, plan
 
 
 class Command(commands.Command):
@@ -34,7 +34,7 @@ class Command(commands.Command):
         renamed = {field: (header,) for field, _, header in (x.partition("=") for x in column)}
         if unknown := renamed.keys() - known.keys():
             raise InputError(f"--column knows no field {min(unknown)}. Use: {', '.join(known)}.")
-        table = read_table(Upload.open(file), known | renamed)
+        table = read_table(Upload.open(file), known | renamed, REQUIRED)
         mapping = match_columns(table.headers, known)
         for field, (header,) in renamed.items():
             if not (found := match_columns(table.headers, {header: ()})):
@@ -45,7 +45,9 @@ class Command(commands.Command):
         try:
             checked = plan(table, options, lambda count: self.stderr.write(f"Checked {count:,}"))
         except AmbiguousDates as error:
-            raise InputError(f"{error} Add --dates day-first or --dates month-first.") from error
+            raise InputError(
+                f"{error} Add --dates day-first, month-first or year-first."
+            ) from error
         if checked.new_students and not options.create_students:
             self.stderr.write("To have unknown students created, add --create-students.")
         checked.require_clean(options)
