@@ -173,6 +173,7 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {
         "JobStatus": "aviation_eval.jobs.models.JobStatus",
+        "LessonKind": "classifier.models.Kind",
         "ObservationStatus": "classifier.models.Status",
     },
 }

@@ -13,7 +13,7 @@ export class Draft {
     this.url = `${editor.dataset.url}${root.dataset.field}/`;
     this.key = `draft/${editor.dataset.key}/${root.dataset.field}`;
     this.revision = Number(root.dataset.revision);
-    this.saved = this.box.value = this.box.defaultValue;
+    this.saved = this.box.defaultValue;
     this.restore();
     this.box.addEventListener("input", () => this.typed());
     addEventListener("online", () => this.flush());
@@ -26,13 +26,14 @@ export class Draft {
 
   restore() {
     const kept = JSON.parse(localStorage.getItem(this.key));
+    // On a slow network people start typing before this script arrives.
+    const early = this.isSaved ? "" : `\n${this.box.value}`;
     if (kept && kept.text !== this.saved) {
       Object.assign(this, { revision: kept.revision, sent: kept.sent });
-      this.box.value = kept.text;
-      this.flush();
-    } else {
-      localStorage.removeItem(this.key);
+      this.box.value = kept.text + early;
     }
+    this.keep();
+    if (!this.isSaved) this.flush();
   }
 
   keep() {

@@ -70,6 +70,7 @@ def visit(chromium, site):
 def editor(visit, student):
     page = visit("dana")
     page.get_by_role("button", name=f"New lesson {student.name}").click()
+    page.wait_for_url("**/lessons/*/")
     return page
 
 

@@ -92,3 +92,15 @@ def test_a_detail_changed_offline_is_in_the_signed_lesson(editor):
     editor.get_by_label("Outcome").select_option("repeat")
     editor.get_by_role("button", name="Sign the lesson").click()
     expect(editor.locator(".reading")).to_contain_text("To repeat")
+
+
+def test_what_is_typed_before_the_script_arrives_is_kept(editor, stored):
+    held = []
+    editor.route("**/lesson.js", lambda route: held.append(route))
+    editor.reload(wait_until="commit")
+    editor.get_by_label("Comment").fill("Typed at once")
+    while not held:
+        editor.wait_for_timeout(50)
+    held[0].continue_()
+    expect(state(editor)).to_contain_text("✓")
+    assert stored() == "Typed at once"
