@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -28,16 +29,17 @@ from ..services.lessons import check_comment, check_date
 COLUMNS = {
     "student": (*STUDENT_NUMBER, "student", "number", "学员"),
     "date": ("lesson date", "flight date", "日期", "训练日期", "飞行日期"),
+    # The vaguer names come last, since a file may have them for something else.
     "comment": (
         "comments",
+        "评语",
+        "評語",
+        "教员评语",
+        "讲评",
         "text",
         "remarks",
         "remark",
         "notes",
-        "评语",
-        "評語",
-        "讲评",
-        "教员评语",
     ),
     "name": ("student name", "姓名", "学员姓名", "student", "学员"),
     "instructor": ("cfi", "教员", "教員", "教官"),
@@ -158,7 +160,7 @@ class _Checker:
             student=self._student(cells["student"], cells["name"]),
             date=check_date(read_date(cells["date"], self.order)),
             text=text,
-            instructor=cells["instructor"],
+            instructor=unicodedata.normalize("NFKC", cells["instructor"]),
             item_id=self.item_id(cells["item"]),
             kind=cells["kind"] and choice(cells["kind"], Kind.values, KINDS),
             labels=sorted(set(self.codes.labels(cells["labels"]))) if cells["labels"] else [],

@@ -172,3 +172,8 @@ def test_a_student_never_sees_what_was_recorded_before_the_signature(school, run
         True,
         False,
     )
+
+
+def test_a_column_of_other_remarks_does_not_displace_the_comments(run):
+    run("学号,日期,Remarks,评语\n007,2026-03-14,checked,好")
+    assert Lesson.objects.get().comment.text == "好"
