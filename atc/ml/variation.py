@@ -51,6 +51,16 @@ SPELLED_OUT = {
     r"(?<=\d) ?kts?\b": " knots",
 }
 
+# The first digit of a value says what kind of value it is, so it stays.
+_LATER_DIGIT = re.compile(
+    "(?:{})(?:{})\\b".format("|".join(f"(?<={x} )" for x in DIGITS), "|".join(DIGITS[1:])), re.I
+)
+_PARAMETER_NAME = re.compile(
+    r"(?i)^(?:flight level|level|altitude|heading|speed|runway|qnh|altimeter"
+    r"|高度|航向|速度|跑道|修正海压)"
+    rf" ?(?=\d|[{CHINESE_DIGITS}]|(?:{'|'.join(DIGITS)})\b)"
+)
+
 
 class Piece(NamedTuple):
     text: str
@@ -89,13 +99,15 @@ class Variations:
         for line in self.lines:
             chinese = _is_chinese(line.text)
             pieces, role = self._swap(line, rng), line.role
+            if rng.random() < 0.25:
+                pieces = rng.choice([_clipped, _clipped, _repeated, _callsign_moved])(pieces, rng)
             other = rng.choice(self.lines)
             if rng.random() < 0.1 and _is_chinese(other.text) == chinese:
                 pieces += [Piece(" ", ""), *self._swap(other, rng)]
                 role = role if role == other.role else ""
             if rng.random() < 0.3:
                 pieces = [Piece(_spoken(text, chinese, rng), label) for text, label in pieces]
-            if rng.random() < 0.3:
+            if rng.random() < 0.4:
                 gap = rng.choice(["", " "]) if chinese else " "
                 pieces = [Piece(_unpunctuated(text, gap), label) for text, label in pieces]
             if rng.random() < 0.08:
@@ -113,7 +125,8 @@ class Variations:
             elif label in ("CALLSIGN", "AREA") and rng.random() < 0.3:
                 text = rng.choice(self.seen[label, chinese])
             if label and rng.random() < 0.5:
-                text = re.sub("[1-9]", lambda _: rng.choice("123456789"), text)
+                text = re.sub(r"(?<=\d)[1-9]", lambda _: rng.choice("123456789"), text)
+                text = _LATER_DIGIT.sub(lambda _: rng.choice(DIGITS[1:]), text)
             pieces.append(Piece(text, label))
         return pieces
 
@@ -123,9 +136,39 @@ class Variations:
         if chinese:
             return operator + number
         letters = rng.sample(ALPHABET, rng.choice([0, 0, 1, 2])) if len(number) < 4 else []
+        if rng.random() < 0.15 and len(number) + len(letters) > 2:
+            operator = ""
         if spoken:
             return " ".join([operator, *(DIGITS[int(digit)] for digit in number), *letters])
         return f"{operator} {number}" + "".join(letter[0] for letter in letters)
+
+
+def _spaced(keywords: Iterable[Piece]) -> list[Piece]:
+    return [piece for keyword in keywords for piece in (keyword, Piece(" ", ""))]
+
+
+def _clipped(pieces: list[Piece], rng: random.Random) -> list[Piece]:
+    """A hurried readback: values side by side, with few verbs or names between them."""
+    if sum(piece.label == "OBJECT" for piece in pieces) < 2:
+        return pieces
+    kept = [x for x in pieces if x.label and (x.label != "ACTION" or rng.random() < 0.3)]
+    return _spaced(
+        Piece(_PARAMETER_NAME.sub("", text) if rng.random() < 0.5 else text, label)
+        for text, label in kept
+    )
+
+
+def _repeated(pieces: list[Piece], rng: random.Random) -> list[Piece]:
+    at = rng.choice([index for index, piece in enumerate(pieces) if piece.label] or [0])
+    return [*pieces[:at], *_spaced([pieces[at]]), *pieces[at:]]
+
+
+def _callsign_moved(pieces: list[Piece], rng: random.Random) -> list[Piece]:
+    callsigns = [piece for piece in pieces if piece.label == "CALLSIGN"][:1]
+    rest = [piece for piece in pieces if piece not in callsigns]
+    if callsigns == pieces[1:2]:
+        return [*rest, Piece(" ", ""), *callsigns]
+    return [*_spaced(callsigns), *rest]
 
 
 def _is_chinese(text: str) -> bool:

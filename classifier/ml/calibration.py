@@ -14,7 +14,7 @@ from .model import CommentClassifier
 
 SPLIT_BONUSES = (0.0, 1.0, 2.0)
 LEXICON_SHARES = (0.3, 0.4, 0.5, 0.6)
-BEST_THRESHOLDS = (0.05, 0.1)
+BEST_THRESHOLDS = (0.05, 0.1, 0.15)
 EXTRA_THRESHOLDS = (0.15, 0.2, 0.25, 0.3, 0.4)
 
 

@@ -12,17 +12,18 @@ def clause_tokens(boundaries: list[list[float]], split_bonus: float) -> list[Ran
     outside, inside = 0.0, -float("inf")
     steps = []
     for out, begin, stay in boundaries:
-        was_inside, before = inside > outside, max(inside, outside)
-        begun = before + begin + split_bonus
-        steps.append((was_inside, inside + stay >= begun))
-        outside, inside = before + out, max(inside + stay, begun)
+        # The bonus is for cutting a clause in two. It must not make clauses out of nothing.
+        begun = max(outside, inside + split_bonus) + begin
+        continues = inside + stay >= begun
+        steps.append((inside > outside, inside + split_bonus > outside, continues))
+        outside, inside = max(inside, outside) + out, max(inside + stay, begun)
     in_clause, stop, spans = inside > outside, len(steps), []
-    for index, (was_inside, continues) in reversed(list(enumerate(steps))):
+    for index, (left_clause, cut_clause, continues) in reversed(list(enumerate(steps))):
         if in_clause and continues:
             continue
         if in_clause:
             spans.append((index, stop))
-        in_clause, stop = was_inside, index
+        in_clause, stop = cut_clause if in_clause else left_clause, index
     return spans[::-1]
 
 

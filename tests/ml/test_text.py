@@ -5,6 +5,7 @@ from aviation_eval.ml.encoder import WINDOW, windows
 from aviation_eval.ml.markup import Span, parse_markup
 from aviation_eval.ml.metrics import calibration_error, set_scores
 from aviation_eval.ml.text import trim
+from classifier.ml.clauses import clause_tokens
 from classifier.ml.reading import as_read, whole_names
 
 
@@ -46,3 +47,10 @@ def test_scores_on_a_worked_example():
     assert scores["macro"]["f1"] == 1 / 3
     assert scores["exact_match"] == 0.5
     assert calibration_error([(0.75, True), (0.75, False)]) == 0.25
+
+
+def test_the_split_bonus_cuts_a_clause_but_makes_none_out_of_nothing():
+    outside, begin, nearly_begin = [0, -1, -9], [-9, 0, -9], [-9, -1, 0]
+    tokens = [outside, outside, begin, nearly_begin]
+    assert clause_tokens(tokens, 0) == [(2, 4)]
+    assert clause_tokens(tokens, 1.5) == [(2, 3), (3, 4)]
