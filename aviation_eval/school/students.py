@@ -3,7 +3,8 @@
 import unicodedata
 from collections.abc import Sequence
 
-from django.db import IntegrityError, transaction
+from axes.utils import reset as reset_sign_in_attempts
+from django.db import IntegrityError, connection, transaction
 from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
@@ -75,6 +76,15 @@ def erase(admin: User, student: Student, typed_number: str) -> None:
     student.delete()
     if account and account.is_student:
         AuditEntry.objects.filter(action=Action.ACCOUNT, after__username=account.username).delete()
+        reset_sign_in_attempts(username=account.username.lower())
         account.delete()
     student_erased.send(Student)
     AuditEntry.objects.create(actor=admin, action=Action.ERASE, before={"id": pk})
+    transaction.on_commit(_flush_sqlite_log)
+
+
+def _flush_sqlite_log() -> None:
+    """The write-ahead log still holds the old pages."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
