@@ -6,6 +6,7 @@ starts, and the tagger does not see the instruction.
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from .airlines import Airlines
 from .callsigns import parts_of, read_callsign, same_aircraft
@@ -19,9 +20,18 @@ _LONGEST_READBACK = 400  # characters
 Spans = list[tuple[int, int, str]]
 
 
-def other_cuts(readback: Utterance, called: str, airlines: Airlines) -> Iterator[Utterance]:
+def other_cuts(
+    readback: Utterance, called: str, runways: set[str], airlines: Airlines
+) -> Iterator[Utterance]:
     if len(readback.text) > _LONGEST_READBACK:
         return
+    yield from _callsign_cuts(readback, called, airlines)
+    if (parted := _with_runway_apart(readback, runways)) != readback:
+        yield parted
+        yield from _callsign_cuts(parted, called, airlines)
+
+
+def _callsign_cuts(readback: Utterance, called: str, airlines: Airlines) -> Iterator[Utterance]:
     yield replace(readback, spans=_joined(readback.text, list(readback.spans)))
     objects = [(a, b, "OBJECT" if label == "CALLSIGN" else label) for a, b, label in readback.spans]
     yield replace(readback, spans=objects)
@@ -29,6 +39,40 @@ def other_cuts(readback: Utterance, called: str, airlines: Airlines) -> Iterator
         for spans in (objects, _joined(readback.text, objects)):
             # Where spans overlap, the later one wins.
             yield replace(readback, spans=[*spans, (start, end, "CALLSIGN")])
+
+
+def _with_runway_apart(readback: Utterance, runways: set[str]) -> Utterance:
+    """Parts a runway that was given from the taxiway before it: "alfa two four"."""
+    tokens = tokens_of(readback)
+    for at, (first, second) in enumerate(pairwise(tokens)):
+        spelt = first.word == second.word == NUMBER and first.value + second.value in runways
+        lead = [token.word for token in tokens[max(at - 2, 0) : at] if token.span == first.span]
+        if (
+            spelt
+            and first.label == "OBJECT"
+            and (lead[-1:] == [LETTER] or lead == [LETTER, NUMBER])
+        ):
+            rest = (first.start, readback.spans[first.span][1], "OBJECT")
+            return replace(readback, spans=[*readback.spans, rest])
+    return readback
+
+
+def with_closing_callsign(readback: Utterance, called: str, after: int) -> Utterance | None:
+    """Marks an untagged ending, beyond `after`, that is the flight number but for one character."""
+    tokens = [token for token in tokens_of(readback) if token.word != "courtesy"]
+    flight = parts_of(called)[1]
+    ending = tokens[-len(flight) :]
+    if len(flight) < 3 or len(ending) < len(flight) or ending[0].start < after:
+        return None
+    if any(token.word not in (NUMBER, LETTER) or len(token.value) > 1 for token in ending):
+        return None
+    # Digits alone could be any value, unless the operator's name leads them.
+    name = tokens[-len(flight) - 1 :][0].raw.upper()
+    if flight.isdigit() and name != parts_of(called)[0]:
+        return None
+    if sum(token.value != each for token, each in zip(ending, flight, strict=True)) > 1:
+        return None
+    return replace(readback, spans=[*readback.spans, (ending[0].start, ending[-1].end, "CALLSIGN")])
 
 
 def _places_of(callsign: str, tokens: list[Token], airlines: Airlines) -> Iterator[Range]:
@@ -52,7 +96,7 @@ def _joined(text: str, spans: Spans) -> Spans:
     joined: Spans = []
     for start, end, label in spans:
         both_objects = joined and joined[-1][2] == label == "OBJECT"
-        if both_objects and not text[joined[-1][1] : start].strip():
+        if both_objects and joined[-1][1] <= start and not text[joined[-1][1] : start].strip():
             start = joined.pop()[0]
         joined.append((start, end, label))
     return joined

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from dataclasses import replace
 from difflib import SequenceMatcher
 from enum import Enum
 
@@ -93,8 +92,7 @@ def _could_answer(given: Command, heard: Command, digits_short: int) -> bool:
 
 def _same_number(given: Command, heard: Command) -> bool:
     if given.type == "frequency":
-        digits = f"121{heard.digits}" if heard.digits.startswith(".") else heard.digits
-        return _channel(given.value) == _channel(read_value("frequency", digits)[0])
+        return _same_frequency(given, heard)
     if given.type == heard.type and (given.value, given.unit) == (heard.value, heard.unit):
         return True
     if {given.type, heard.type} == {"heading", "turn"}:
@@ -102,8 +100,8 @@ def _same_number(given: Command, heard: Command) -> bool:
     if given.inferred and given.digits == heard.digits:
         return True
     if given.inferred == "unit" and heard.type == given.type:
-        given = replace(given, value=read_value(given.type, given.digits, heard.unit)[0])
-        if heard.readable and given.value == heard.value:
+        in_heard_unit = read_value(given.type, given.digits, heard.unit)[0]
+        if heard.readable and in_heard_unit == heard.value:
             return True
     if not heard.inferred and heard.readable and given.unit not in ("inHg", "Mach"):
         return False
@@ -112,8 +110,25 @@ def _same_number(given: Command, heard: Command) -> bool:
         scale = {"ft": 1000, "m": 100}.get(given.unit, 1)
         if int(heard.digits) * scale == given.value:
             return True
+        if given.unit == "ft" and heard.digits[1:] == "5" and f"{heard.digits}00" == given.digits:
+            return True  # "up to forty five"
     value = read_value(given.type, heard.digits, given.unit)[0]
     return value == (str(given.value)[:2] if given.type == "runway" else given.value)
+
+
+def _same_frequency(given: Command, heard: Command) -> bool:
+    digits = f"121{heard.digits}" if heard.digits.startswith(".") else heard.digits
+    readings = [digits]
+    tens = {"2": "twenty", "3": "thirty"}.get(digits.removeprefix("1")[:1])
+    if tens and "." not in digits and tens in heard.text.lower():
+        # "One twenty nine" is 129, and also 120.9.
+        readings.append(re.sub(r"^1?([23])", r"1\g<1>0.", digits))
+    for reading in readings:
+        value = read_value("frequency", reading)[0]
+        in_full = all(len(each.replace(".", "")) == 6 for each in (given.digits, reading))
+        if given.value == value or (not in_full and _channel(given.value) == _channel(value)):
+            return True
+    return False
 
 
 def _channel(frequency: object) -> str:

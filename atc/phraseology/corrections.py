@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from dataclasses import replace
 
+from .callsigns import parts_of
 from .records import Command
 from .tokens import Token
 from .values import NUMERIC_TYPES, read_value
@@ -21,6 +22,9 @@ def corrected(commands: list[Command], tokens: list[Token]) -> list[Command]:
     standing: list[Command] = []
     correcting = False
     for index, command in enumerate(commands):
+        if marked.get(index) and (callsign := _new_flight_number(standing, command)):
+            standing[-1] = callsign
+            continue
         # Several values may be restated: a correction lasts while each replaces another.
         if index in marked or correcting:
             reach = _REACH if marked.get(index, True) else 1
@@ -32,11 +36,27 @@ def corrected(commands: list[Command], tokens: list[Token]) -> list[Command]:
     return standing
 
 
+def _new_flight_number(standing: list[Command], later: Command) -> Command | None:
+    """The callsign of "Speedbird 62, correction 61", if the digits can correct nothing else."""
+    if not standing or standing[-1].type != "callsign" or later.type != "number":
+        return None
+    callsign = str(standing[-1].value)
+    flight = parts_of(callsign)[1]
+    rivals = any(len(each.digits) == len(later.digits) for each in standing[-_REACH:])
+    if rivals or not flight.isdigit() or len(flight) != len(later.digits):
+        return None
+    value = callsign.removesuffix(flight) + later.digits
+    return replace(later, type="callsign", value=value, digits="", inferred="")
+
+
 def _replaced(standing: list[Command], later: Command, reach: int, first: bool) -> int | None:
     places = range(len(standing) - 1, max(len(standing) - reach, 0) - 1, -1)
     for place in places if first else places[1:]:
         earlier = standing[place]
-        if earlier.type == later.type or (first and _as_type_of(earlier, later).readable):
+        new_side = earlier.type == "direction" and later.qualifier in ("left", "right")
+        if earlier.type == later.type or (
+            first and (new_side or _as_type_of(earlier, later).readable)
+        ):
             return place
     return None
 

@@ -80,10 +80,13 @@ def _may_answer(given: Command, heard: Command, wanted: Match) -> bool:
 def _parted(heard: list[Command], given: list[Command]) -> list[Command]:
     """Cuts a bare run of digits where one end of it is a value that was given."""
     known = [each.digits.replace(".", "") for each in given if len(each.digits) >= _SHORTEST_PART]
+    # A frequency may come back without its first digit.
+    channels = [each.digits for each in given if each.type == "frequency" and each.readable]
+    short = [digits.replace(".", "")[1:] for digits in channels if len(digits) > 4]
     parted = []
     for command in heard:
         loose = command.inferred == "type" or not command.readable
-        parts = _cut(command.digits.replace(".", ""), known) if loose else []
+        parts = _cut(command.digits.replace(".", ""), known + short) if loose else []
         whole = any(compare(each, command) is Match.SAME for each in given)
         if len(parts) < 2 or whole or len(known) < 2:
             parted.append(command)
@@ -121,7 +124,7 @@ def _said_otherwise(
     if given.type == "taxi_route":
         return _taxiways_in(instruction, heard)
     if given.type in NUMERIC_TYPES and given.digits:
-        return _split_number_in(given, heard)
+        return _split_number_in(given, readback) or _thousands_in(given, readback)
     return _word_in(given, readback)
 
 
@@ -148,22 +151,44 @@ def _taxiways_in(instruction: list[Command], heard: list[Command]) -> Command | 
     return routes[0] if len(places) > 1 and routes and named <= allowed else None
 
 
-def _split_number_in(given: Command, heard: list[Command]) -> Command | None:
-    for left, right in pairwise(heard):
+def _split_number_in(given: Command, readback: Reading) -> Command | None:
+    for left, right in pairwise(readback.commands[:_MOST_COMMANDS]):
         same_kind = left.inferred == "type" or left.type == given.type
-        if left.digits and same_kind and right.inferred == "type" and right.start - left.end <= 2:
-            digits = left.digits + right.digits
-            if given.readable and read_value(given.type, digits, given.unit)[0] == given.value:
-                joined = replace(given, start=left.start, end=right.end)
-                return None if opposed(given, left) else joined
+        if not (given.readable and left.digits and same_kind and right.inferred == "type"):
+            continue
+        if any(left.end <= token.start < right.start for token in readback.tokens[:_MOST_TOKENS]):
+            continue
+        # After a hesitation the speaker may step back: "decimal one er one seven five".
+        hesitates = right.start - left.end > 2
+        repeats = range(len(right.digits) if hesitates else 1)
+        joins = [
+            left.digits + right.digits[n:]
+            for n in repeats
+            if left.digits.endswith(right.digits[:n])
+        ]
+        if any(read_value(given.type, each, given.unit)[0] == given.value for each in joins):
+            return None if opposed(given, left) else replace(given, start=left.start, end=right.end)
+    return None
+
+
+def _thousands_in(given: Command, readback: Reading) -> Command | None:
+    """One digit gives no command, but as a keyword of its own "three" answers 3,000 feet."""
+    tokens = readback.tokens[:_MOST_TOKENS]
+    for token in tokens if (given.type, given.unit) == ("altitude", "ft") else ():
+        if token.label == "OBJECT" and f"{token.value}000" == given.digits:
+            echo = replace(given, start=token.start, end=token.end)
+            alone = sum(each.span == token.span for each in tokens) == 1
+            if alone and not any(_overlap(echo, each) for each in readback.commands):
+                return echo
     return None
 
 
 # Short ways of reading back a set phrase, by its type and value.
 _SHORT_FORMS: dict[tuple[str, object], tuple[str, ...]] = {
-    ("heading", "present"): ("heading",),
+    ("heading", "present"): ("heading", "航 向"),
     ("heading", "runway"): ("straight",),
     ("clearance", "hold position"): ("holding", "hold", "等 待"),
+    ("clearance", "take-off"): ("cleared to go",),
     ("clearance", "cross"): ("cross", "crossing", "穿 越"),
 }
 
@@ -171,4 +196,7 @@ _SHORT_FORMS: dict[tuple[str, object], tuple[str, ...]] = {
 def _word_in(given: Command, readback: Reading) -> Command | None:
     forms = _SHORT_FORMS.get((given.type, given.value), ())
     token = next((token for token in readback.tokens if token.raw in forms), None)
+    turns = any(each.type == "heading" and each.qualifier for each in readback.commands)
+    if given.type == "heading" and turns:
+        return None
     return replace(given, start=token.start, end=token.end) if token else None

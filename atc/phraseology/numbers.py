@@ -14,6 +14,8 @@ _NUMERALS = {NUMBER, "point", *_SCALES}
 _WIDTHS = {"flight_level": 3, "level": 3, "heading": 3, "speed": 3, "runway": 2}
 _WIDTHS |= dict.fromkeys(["squawk", "qnh", "qfe", "altimeter"], 4)
 _BEFORE_FREQUENCY = words("contact unit frequency centre")
+_COUNTED = words("measure departure arrival")
+_APPROACHES = words("ils rnav visual approach")
 _LONGEST = 24
 
 
@@ -26,7 +28,10 @@ def with_numbers(tokens: list[Token]) -> list[Token]:
             result.append(tokens[at])
             at += 1
             continue
-        run = _first_number(_run(tokens, at), result[-4:])
+        run = _run(tokens, at)
+        following = tokens[at + len(run) : at + len(run) + 1]
+        counts = any(token.word in _COUNTED and not token.pause for token in following)
+        run = _first_number(run, result[-4:], counts)
         raw = " ".join(token.raw for token in run)
         result.append(replace(run[0], word=NUMBER, value=_digits(run), end=run[-1].end, raw=raw))
         at += len(run)
@@ -88,19 +93,24 @@ def _written_apart(left: Token, right: Token) -> bool:
     return len(left.value) > 2 or len(right.value) > 2
 
 
-def _first_number(run: list[Token], before: list[Token]) -> list[Token]:
+def _first_number(run: list[Token], before: list[Token], counts: bool) -> list[Token]:
+    """`counts`: the run ends in a count of its own, as in "heading two four zero five miles"."""
     if run[0].label == "CALLSIGN":
         return run
     cue = next((token.word for token in reversed(before) if token.word not in ("filler", "to")), "")
     below_1000 = cue in ("qnh", "qfe") and run[0].value.startswith("9")
     width = 3 if below_1000 else _WIDTHS.get(cue, 0)
+    cleared = cue in _APPROACHES and any(token.word == "cleared" for token in before)
+    if cleared and not is_airband(_digits(run)[:3]):
+        width = _WIDTHS["runway"]
     wants_frequency = any(token.word in _BEFORE_FREQUENCY for token in before)
     for length, (left, right) in enumerate(pairwise(run), 1):
         if left.span != right.span and not _mends(run, length, width, wants_frequency):
             run = run[:length]
             break
     for length in range(1, len(run)):
-        if _ends_value(run[:length], run[length:], width):
+        full = counts and run[length].word == NUMBER and len(_digits(run[:length])) == width
+        if full or _ends_value(run[:length], run[length:], width):
             return run[:length]
     return run
 
@@ -114,6 +124,8 @@ def _mends(run: list[Token], length: int, width: int, wants_frequency: bool) -> 
     head, joined = _digits(run[:length]), _digits(run[:length] + rest)
     if left.word == "thousand":
         return [token.word for token in rest] == [NUMBER, "hundred"]
+    if "myriad" in [token.word for token in run[:length][-2:]]:  # 一万零, then 七百
+        return any(token.word in _SCALES for token in rest)
     if "." in head:
         return len(rest) == 1 and len(joined.partition(".")[2]) <= 3
     if is_airband(joined.partition(".")[0]) and len(head) < 3:

@@ -45,6 +45,7 @@ _VERBS = dict.fromkeys(["climb", "descend", "stop_at"], "altitude")
 _VERBS |= dict.fromkeys(["reduce", "increase"], "speed")
 _VERBS |= dict.fromkeys([*_DIRECTIONS, "turn"], "heading")
 _LIMITS = {"or_less": "or less", "at_most": "or less", "or_more": "or more", "at_least": "or more"}
+_SPEED_LIMITS = ("or greater", "or less", "or more", "or faster", "or slower", "or better")
 _BEFORE_VALUE = FILLERS | words("at_most at_least relative")
 _BEFORE_RUNWAY = words(
     """land take_off line_up enter cross backtrack touch_and_go option holding_point taxi vacate ils
@@ -78,7 +79,7 @@ def read_number(scanner: Scanner, at: int) -> Command | None:
     if scanner[last + 1].word in ("or_less", "or_more"):
         last, limit = last + 1, _LIMITS[scanner[last + 1].word]
     fields = {"qualifier": qualifier, "limit": limit, "inferred": inferred}
-    mood = "report" if scanner[scanner.seek(last, 1)].word == "closed" else ""
+    mood = _mood_after(scanner, last)
     return scanner.take(
         type_, value, first, last, unit=unit, digits=number.value, mood=mood, **fields
     )
@@ -97,6 +98,10 @@ def read_missing_value(scanner: Scanner, at: int) -> Command | None:
     if ordered and word in ("flight_level", "heading"):
         return scanner.take(type_, None, at, at)
     return None
+
+
+def _mood_after(scanner: Scanner, last: int) -> str:
+    return "report" if scanner[scanner.seek(last, 1)].word == "closed" else ""
 
 
 def _is_chinese(scanner: Scanner, at: int) -> bool:
@@ -135,7 +140,7 @@ def _type_of(scanner: Scanner, at: int) -> tuple[str, str, str]:
         return "altitude", "", ""
     if cue.word in _BEFORE_RUNWAY and read_value("runway", digits)[0]:
         return "runway", "", "" if len(digits) == 2 or scanner.side_at(at + 1) else "type"
-    if _unit_name(scanner, at)[1] and len(digits) >= 3 - ("." in digits):
+    if _unit_name(scanner, at)[1] and len(digits) >= 3 - ("." in digits or cue.word == "unit"):
         return "frequency", "", ""
     return _type_by_shape(scanner, cue, at), "", "type"
 
@@ -169,6 +174,8 @@ def _type_by_shape(scanner: Scanner, cue: Token, at: int) -> str:
         return "frequency" if named else "speed"
     if (named or len(digits) > 4 or "." in digits) and read_value("frequency", digits)[0]:
         return "frequency"
+    if cue.word == "maintain" and scanner[at + 1].raw in _SPEED_LIMITS:
+        return "speed"
     holds_level = cue.word in ("maintain", "passing", "cleared")
     if holds_level and read_value("altitude", digits, "m" if _is_chinese(scanner, at) else "")[0]:
         return "altitude"
@@ -237,5 +244,6 @@ def _frequency(scanner: Scanner, at: int, inferred: str) -> Command:
     # In America "ground point seven" is 121.7.
     ground = digits.startswith(".") and any(token.raw == "ground" for token in name)
     value, unit = read_value("frequency", f"121{digits}" if ground else digits)
-    command = scanner.take("frequency", value, first - ordered, at, unit=unit, digits=digits)
+    fields = {"unit": unit, "digits": digits, "mood": "" if ordered else _mood_after(scanner, at)}
+    command = scanner.take("frequency", value, first - ordered, at, **fields)
     return replace(command, qualifier=unit_name, inferred=inferred)

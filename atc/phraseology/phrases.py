@@ -57,6 +57,8 @@ def _is_beside(scanner: Scanner, first: int, last: int) -> bool:
 
 
 def _runway_follows(scanner: Scanner, at: int) -> bool:
+    if scanner[at - 1].raw == "the":  # "the crossing runway"
+        return False
     following = [token for token in scanner.tokens[at + 1 : at + 5] if token.word not in FILLERS]
     if not following:
         return scanner[at].word == "cross" and scanner[at].label == "ACTION"
@@ -80,7 +82,9 @@ def read_approach(scanner: Scanner, at: int) -> Command | None:
     elif token.word in ("vor", "ndb", "visual") and cleared is None:
         return None
     first = cleared if cleared is not None and _is_beside(scanner, cleared, at) else at
-    return scanner.take("approach", value, first, last, mood="expect" if cleared is None else "")
+    established = scanner[scanner.seek(at, -1)].raw == "established"
+    mood = "" if cleared is not None else "report" if established else "expect"
+    return scanner.take("approach", value, first, last, mood=mood)
 
 
 def read_word_value(scanner: Scanner, at: int) -> Command | None:

@@ -80,7 +80,9 @@ def _name_at(scanner: Scanner, at: int) -> tuple[str, int]:
     if first.chinese and first.label == "OBJECT" and first.word in (NAME, NUMBER, "climb"):
         while scanner.joined(last + 1).span == first.span and scanner[last + 1].chinese:
             last += 1
-        return scanner.text[first.start : scanner[last].end], last
+        # 三亚 is a place, but 三六右 is a runway.
+        runway = first.word == NUMBER and (last == at or scanner.side_at(at + 1))
+        return ("", at) if runway else (scanner.text[first.start : scanner[last].end], last)
     if first.word not in (NAME, LETTER):
         return "", at
     while (token := scanner.joined(last + 1)).word == first.word and last - at < 5:

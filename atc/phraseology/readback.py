@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from .airlines import Airlines
-from .boundaries import other_cuts
+from .boundaries import other_cuts, with_closing_callsign
 from .callsigns import may_be_same, same_aircraft, with_operator_of
 from .commands import Reading, read
 from .comparison import Match
@@ -78,9 +78,12 @@ def check_readings(
     instruction: Reading, readback: Reading, profile: str, same_callsign: bool = False
 ) -> Check:
     """`same_callsign` says that the conversation has shown the two callsigns to be one aircraft."""
+    if not readback.callsigns:
+        readback, same_callsign = _with_missed_callsign(instruction, readback), False
     check = _check(instruction, readback, profile, same_callsign)
     if check.findings:
-        for cut in other_cuts(readback.utterance, instruction.callsign, readback.airlines):
+        runways = {str(each.value)[:2] for each in instruction.commands if each.type == "runway"}
+        for cut in other_cuts(readback.utterance, instruction.callsign, runways, readback.airlines):
             recut = read(cut, readback.airlines)
             other = _check(instruction, recut, profile, same_callsign=False)
             complete = other.verdict == "correct" and set(check.items) <= {"callsign", *other.items}
@@ -89,14 +92,27 @@ def check_readings(
     return check
 
 
+def _with_missed_callsign(instruction: Reading, readback: Reading) -> Reading:
+    """A callsign that the tagger missed would go unchecked."""
+    if readback.utterance.corrected:
+        return readback
+    ends = [each.heard.end for each in answers(instruction, readback, []) if each.heard]
+    marked = with_closing_callsign(readback.utterance, instruction.callsign, max(ends, default=0))
+    return read(marked, readback.airlines) if marked else readback
+
+
 def _loses_nothing(instruction: Reading, readback: Reading, recut: Reading) -> bool:
     """What a cut takes from the callsign must answer something, or a wrong digit would vanish."""
-    used = [answer.heard for answer in answers(instruction, recut, []) if answer.heard]
+    answered = {each.given: each.heard for each in answers(instruction, recut, []) if each.heard}
+    before = answers(instruction, readback, [])
+    if any(each.match is Match.DIFFERENT and each.given not in answered for each in before):
+        return False
+    used = list(answered.values())
     names = {token.raw for token in instruction.tokens if token.label != "CALLSIGN"}
     return all(
         any(command.start <= token.start < command.end for command in used + recut.callsigns)
         for token in recut.tokens
-        if (token.word in (NUMBER, LETTER) or (token.word == NAME and token.raw not in names))
+        if (token.word == NUMBER or (token.word in (NAME, LETTER) and token.raw not in names))
         and any(each.start < token.end and token.start < each.end for each in readback.callsigns)
     )
 

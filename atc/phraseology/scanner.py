@@ -24,6 +24,7 @@ class Scanner:
         self.text = text
         self.tokens = tokens
         self.taken: set[int] = set()
+        self.described: set[int] = set()  # places that tell what other traffic is doing
 
     def __getitem__(self, at: int) -> Token:
         """The token there, or a blank one if it is taken or there is none."""
@@ -66,6 +67,8 @@ class Scanner:
         )
 
     def _mood(self, first: int, type_: str) -> str:
+        if first in self.described:
+            return "report"
         at = self.seek(first, -1, _WITHIN_MOOD)
         between = [self[place] for place in range(at + 1, first + 1)]
         if any(token.pause for token in between):
@@ -75,6 +78,8 @@ class Scanner:
             return "passing"
         if mood == "passing" and type_ not in ("altitude", "number"):
             return ""
+        if mood == "condition" and type_ == "frequency":
+            return ""  # "ten minutes after, departure frequency 125.3"
         if self[at].word == "radar_contact" and self[at + 1].word != "at":
             return ""
         if self[at].raw == "for the" or (self[at].chinese and mood == "condition"):

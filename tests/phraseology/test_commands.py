@@ -15,6 +15,10 @@ def read(marked):
         ("{A|climb and maintain} {O|two thousand five hundred}", ("altitude", 2500, "ft", "climb")),
         ("{A|descend} {O|flight level tree fife zero}", ("altitude", 350, "FL", "descend")),
         ("{A|maintain} {O|9800 m}", ("altitude", 9800, "m", "maintain")),
+        ("{A|上升到}{O|一万零}{O|七百米}", ("altitude", 10700, "m", "climb")),
+        ("{A|maintain} {O|two fifty or greater}", ("speed", 250, "kt", "maintain")),
+        ("{A|turn left} correction {A|right} {O|heading 120}", ("heading", 120, "deg", "right")),
+        ("{A|fly} {O|heading two four zero five miles} out", ("heading", 240, "deg", "")),
         ("{A|上升到}{O|五千四}", ("altitude", 5400, "m", "climb")),
         ("{A|上升到}{O|一万零七百米}", ("altitude", 10700, "m", "climb")),
         ("{A|下降到}{O|修正海压幺五}", ("altitude", 1500, "m", "descend")),
@@ -93,6 +97,10 @@ def test_a_value_that_cannot_be_read_is_not_guessed(marked):
         "{O|wind two five zero degrees one eight knots gusting two six}",
         "{O|traffic two o'clock five miles flight level two four zero}",
         "{O|number two} in {O|ten minutes}",
+        "{O|runway visual range five five zero metres}",
+        "moderate turbulence at flight level two two zero",
+        "traffic is a boeing seven three seven at flight level three four zero",
+        "{O|one more departure from the crossing runway}",
     ],
 )
 def test_information_is_not_a_command(marked):
