@@ -27,7 +27,7 @@ from .variation import Variations
 logger = logging.getLogger(__name__)
 RANK = 16
 LAYERS = 6
-SCHEDULE = Schedule(epochs=6, head_rate=2e-3, batch_tokens=700)
+SCHEDULE = Schedule(epochs=9, head_rate=2e-3, batch_tokens=700)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,6 @@ from .evaluation import evaluate, outcomes
 from .labels import Example, Reading
 from .model import CommentClassifier
 
-SPLIT_BONUSES = (0.0, 1.0, 2.0)
 LEXICON_SHARES = (0.3, 0.4, 0.5, 0.6)
 BEST_THRESHOLDS = (0.05, 0.1, 0.15)
 EXTRA_THRESHOLDS = (0.15, 0.2, 0.25, 0.3, 0.4)
@@ -20,15 +19,13 @@ EXTRA_THRESHOLDS = (0.15, 0.2, 0.25, 0.3, 0.4)
 
 def choose_decision(classifier: CommentClassifier, validation: Sequence[Example]) -> Decision:
     """The settings with the best F1 of behaviour with sign, then Platt scaling."""
-    scored = {}
-    for bonus in SPLIT_BONUSES:
-        classifier.decision = Decision(bonus)
-        scored[bonus] = classifier.score([example.text for example in validation])
+    texts = [example.text for example in validation]
+    scored = list(zip(texts, classifier.score(texts), strict=True))
 
     def readings(decision: Decision) -> list[Reading]:
-        return [decision.read(one, classifier.codes) for one in scored[decision.split_bonus]]
+        return [decision.read(text, clauses, classifier.codes) for text, clauses in scored]
 
-    grid = product(SPLIT_BONUSES, LEXICON_SHARES, BEST_THRESHOLDS, EXTRA_THRESHOLDS)
+    grid = product(LEXICON_SHARES, BEST_THRESHOLDS, EXTRA_THRESHOLDS)
     best = max(
         (Decision(*values) for values in grid),
         key=lambda decision: evaluate(validation, readings(decision))["signed"]["micro"]["f1"],

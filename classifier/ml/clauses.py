@@ -6,24 +6,22 @@ from aviation_eval.ml.text import trim
 from .reading import Range
 
 
-def clause_tokens(boundaries: list[list[float]], split_bonus: float) -> list[Range]:
+def clause_tokens(boundaries: list[list[float]]) -> list[Range]:
     """The likeliest valid path through OUTSIDE, BEGIN and INSIDE log-probabilities."""
     # Two states are enough: whether the token is outside a clause or in one.
     outside, inside = 0.0, -float("inf")
     steps = []
     for out, begin, stay in boundaries:
-        # The bonus is for cutting a clause in two. It must not make clauses out of nothing.
-        begun = max(outside, inside + split_bonus) + begin
-        continues = inside + stay >= begun
-        steps.append((inside > outside, inside + split_bonus > outside, continues))
-        outside, inside = max(inside, outside) + out, max(inside + stay, begun)
+        before = max(inside, outside)
+        steps.append((inside > outside, inside + stay >= before + begin))
+        outside, inside = before + out, max(inside + stay, before + begin)
     in_clause, stop, spans = inside > outside, len(steps), []
-    for index, (left_clause, cut_clause, continues) in reversed(list(enumerate(steps))):
+    for index, (was_inside, continues) in reversed(list(enumerate(steps))):
         if in_clause and continues:
             continue
         if in_clause:
             spans.append((index, stop))
-        in_clause, stop = cut_clause if in_clause else left_clause, index
+        in_clause, stop = was_inside, index
     return spans[::-1]
 
 

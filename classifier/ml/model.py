@@ -26,7 +26,10 @@ class CommentClassifier:
         self.decision = decision
 
     def predict(self, texts: Sequence[str], retired: Set[str] = frozenset()) -> list[Reading]:
-        return [self.decision.read(clauses, self.codes, retired) for clauses in self.score(texts)]
+        return [
+            self.decision.read(text, clauses, self.codes, retired)
+            for text, clauses in zip(texts, self.score(texts), strict=True)
+        ]
 
     @torch.inference_mode()
     def score(self, texts: Sequence[str]) -> list[list[ScoredClause]]:
@@ -58,9 +61,7 @@ class CommentClassifier:
                 text, ranges = texts[index], tokens[index].ranges
                 pieces = [piece for piece, flag in zip(ranges, is_name[row], strict=False) if flag]
                 found[index] = whole_names(text, pieces)
-                for span in clause_tokens(
-                    boundaries[row][: len(ranges)], self.decision.split_bonus
-                ):
+                for span in clause_tokens(boundaries[row][: len(ranges)]):
                     start, end = evidence_range(text, tokens[index], *span)
                     if any(map(str.isalpha, text[start:end])):
                         spans.append(TokenSpan(row, *span))

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -6,6 +7,7 @@ from aviation_eval.ml.markup import Span, parse_markup
 from aviation_eval.ml.metrics import calibration_error, set_scores
 from aviation_eval.ml.text import trim
 from classifier.ml.clauses import clause_tokens
+from classifier.ml.decision import Decision, ScoredClause
 from classifier.ml.reading import as_read, whole_names
 
 
@@ -49,8 +51,16 @@ def test_scores_on_a_worked_example():
     assert calibration_error([(0.75, True), (0.75, False)]) == 0.25
 
 
-def test_the_split_bonus_cuts_a_clause_but_makes_none_out_of_nothing():
-    outside, begin, nearly_begin = [0, -1, -9], [-9, 0, -9], [-9, -1, 0]
-    tokens = [outside, outside, begin, nearly_begin]
-    assert clause_tokens(tokens, 0) == [(2, 4)]
-    assert clause_tokens(tokens, 1.5) == [(2, 3), (3, 4)]
+def test_a_clause_never_starts_from_inside():
+    outside, begin, inside = [0, -5, -9], [-9, 0, -9], [-9, -1, 0]
+    assert clause_tokens([outside, inside, inside, begin]) == [(1, 3), (3, 4)]
+
+
+@pytest.mark.parametrize(
+    ("text", "second", "expected"),
+    [("ab, cd", 2, [(0, 6)]), ("ab. cd", 2, [(0, 2), (4, 6)]), ("ab. cd", -1, [(0, 2)])],
+)
+def test_a_label_that_repeats_is_joined_kept_or_dropped(text, second, expected):
+    clauses = [ScoredClause(0, 2, [3], [3], [1]), ScoredClause(4, 6, [second], [second], [1])]
+    reading = Decision().read(text, clauses, ["FPM.2"])
+    assert [(label.start, label.end) for label in reading.labels] == expected
