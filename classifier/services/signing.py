@@ -80,7 +80,7 @@ def respond(
         # A disagreement is kept even then: it must not be lost, and it names its own version.
         if version not in (None, latest.pk) and agrees:
             raise Conflict(_("The lesson was amended since you opened it. Read it again."))
-        read = lesson.versions.filter(pk=version).first() or latest
+        read = lesson.versions.filter(pk=version or latest.pk).first() or latest
         if read.responses.get_or_create(**values)[1]:
             audit(lesson, user, Action.RESPOND, after=values)
 
